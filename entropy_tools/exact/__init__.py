@@ -1,5 +1,6 @@
 """Exact reading of numbers, ball arithmetic and outward rounding."""
 
+from .arrays import at_points, finite_array
 from .balls import ball, ball_arithmetic, ceiling, floor, log_down, log_up, round_down, round_up
 from .display import brief, printable
 from .reading import Real, Seed, choice, integer, nonnegative, positive, rational
@@ -8,6 +9,7 @@ from .search import best_integer, coarse
 __all__ = [
     "Real",
     "Seed",
+    "at_points",
     "ball",
     "ball_arithmetic",
     "best_integer",
@@ -15,6 +17,7 @@ __all__ = [
     "ceiling",
     "choice",
     "coarse",
+    "finite_array",
     "floor",
     "integer",
     "log_down",

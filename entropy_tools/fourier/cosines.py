@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from ..exact import Real, ball_arithmetic, rational
+from ..exact import Real, at_points, ball_arithmetic, finite_array, rational
 from .cube import vertex_values
-from .evaluation import at_points, direct_sum, direct_sum_error, finite_array, read_terms
+from .evaluation import direct_sum, direct_sum_error, read_terms
 from .polynomial import TrigPolynomial
 
 

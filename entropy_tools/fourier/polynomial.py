@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from ..exact import Real, brief, integer, positive, round_down, round_up
+from ..exact import Real, at_points, brief, integer, positive, round_down, round_up
 from ..metrics import MetricLike, read_metric
 from ..results import Bounds, Step
 from ..results.questions import remembered
 from .cube import cube_enclosures
-from .evaluation import at_points, periodic_sum, read_terms
+from .evaluation import periodic_sum, read_terms
 from .norms import Enclosure, check_norm, coefficient_bounds, periodic_enclosures
 
 #: Frequencies stay below this, so that each is also an exact float.

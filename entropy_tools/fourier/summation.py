@@ -13,10 +13,20 @@ from typing import Any
 import numpy as np
 from flint import acb, arb
 
-from ..exact import Real, ball, ball_arithmetic, brief, choice, integer, positive, round_down, round_up
+from ..exact import (
+    Real,
+    ball,
+    ball_arithmetic,
+    brief,
+    choice,
+    finite_array,
+    integer,
+    positive,
+    round_down,
+    round_up,
+)
 from ..results import Bounds, Step
 from ..results.questions import remembered
-from .evaluation import finite_array
 from .polynomial import MOST_DEGREE, MOST_ENTRIES, TrigPolynomial
 
 _MOST_LEBESGUE_ORDER = 10**5

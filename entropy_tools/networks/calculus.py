@@ -6,8 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ..exact import integer
-from ..fourier.evaluation import finite_array
+from ..exact import finite_array, integer
 from ..results import TooLarge
 from .network import Layer, ReLUNetwork
 

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from scipy import sparse
 
-from ..fourier.evaluation import finite_array
+from ..exact import finite_array
 from ..kernels.threads import map_chunks
 from ..results import cards
 

@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..exact import integer
-from ..fourier.evaluation import at_points
+from ..exact import at_points, integer
 from ..rates.formulas import RELATIONS, Formula, node
 from ..rates.parsing import parse, parse_expression, parse_statement
 from ..sets.traceable import TraceableSet

@@ -18,7 +18,8 @@ from ..fourier.weighted.upper_bounds import soft_covering_bound, truncation_boun
 from ..metrics import Metric
 from ..results import Membership, Step
 from .base import Ask, End, Question, Rule, rule
-from .series.base import ROUNDED_OUT, SHARED_RULES, SeriesClass, is_symbolic, read_dimension
+from .parameters import is_symbolic, read_dimension
+from .series.base import ROUNDED_OUT, SHARED_RULES, SeriesClass
 from .series.net import Split
 
 

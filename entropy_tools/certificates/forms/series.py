@@ -18,7 +18,8 @@ from ...sets.barron.chart import Ruler, WindowChart
 from ...sets.barron.window import Window
 from ...sets.fourier_ball import PeriodicChart
 from ...sets.functions.base import FunctionClass
-from ...sets.series.base import MOST_DIMENSION, SeriesClass
+from ...sets.parameters import MOST_DIMENSION
+from ...sets.series.base import SeriesClass
 from ...sets.series.constants import ConstantPacking, OneCentre
 from ...sets.series.net import SeriesNet
 from ...sets.series.signs import CoefficientPacking

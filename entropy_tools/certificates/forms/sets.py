@@ -10,8 +10,8 @@ from ...sets.fourier_ball import FourierBall
 from ...sets.functions import Analytic, BoundedVariation, Holder, Lipschitz, Monotone, Sobolev, VCClass
 from ...sets.hamming_cube import HammingCube
 from ...sets.horizons import HorizonDensities, Horizons, PiecewiseClassifiers
+from ...sets.parameters import is_symbolic
 from ...sets.points import Points
-from ...sets.series.base import is_symbolic
 from ...sets.vectors import Ball, Box, Ellipsoid, Simplex, SparseVectors, Sphere
 from ...sets.vectors.axes import Axes
 from ..schema import EXPONENT, FLAG, NOTHING, NUMBER, Form, Kind, array, many, one, whole

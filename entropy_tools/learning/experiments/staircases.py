@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpz
 
-from ...exact import Real, Seed, ball_arithmetic, brief, positive, printable, round_up
+from ...exact import Real, Seed, at_points, ball_arithmetic, brief, positive, printable, round_up
 from ...fourier.codecs.numbering import from_digits, to_digits
-from ...fourier.evaluation import at_points
 from ...metrics import L1
 from ...results import Check, Net, Step, TooLarge, Verification
 from ...sets.barron import Barron, GeneralBarron

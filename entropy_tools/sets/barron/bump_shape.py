@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from flint import acb, arb
 
-from ...exact import ball, ball_arithmetic, brief, round_up
+from ...exact import at_points, ball, ball_arithmetic, brief, round_up
 from ...fourier import TrigPolynomial
-from ...fourier.evaluation import ROUNDING, at_points
+from ...fourier.evaluation import ROUNDING
 from ...fourier.norms import Exponent
 from ...results import TooLarge
 

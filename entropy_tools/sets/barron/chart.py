@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from ...exact import ball, ball_arithmetic, brief, round_up
+from ...exact import at_points, ball, ball_arithmetic, brief, round_up
 from ...fourier import TrigPolynomial
 from ...fourier.cosines import exponential_terms, imaginary_part
-from ...fourier.evaluation import ROUNDING, at_points, direct_sum_error
+from ...fourier.evaluation import ROUNDING, direct_sum_error
 from ...fourier.norms import sup_is_at_most
 from ...fourier.weighted.deviations import Norm
 from ...fourier.weighted.spectra import HuberWeight, Spectrum, WeightedBall

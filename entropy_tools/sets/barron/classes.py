@@ -23,7 +23,8 @@ from ...fourier.weighted.spectra import LengthWeight, Spectrum, WeightedBall
 from ...metrics import Metric
 from ...results import Membership, Packing, Step
 from ..base import Question, Rule
-from ..series.base import ROUNDED_OUT, SHARED_RULES, SeriesClass, read_dimension
+from ..parameters import read_dimension
+from ..series.base import ROUNDED_OUT, SHARED_RULES, SeriesClass
 from .bump_shape import BumpSum, moment_constant, unit_moment
 from .bumps import BumpPacking, bump_code, sign_cube
 from .chart import WindowChart

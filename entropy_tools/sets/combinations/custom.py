@@ -13,8 +13,8 @@ from ...exact import Seed, ball_arithmetic, brief, ceiling, floor, integer, rati
 from ...metrics import Metric, MetricLike, read_metric
 from ...results import Membership, Packing, Step
 from ..base import Ask, End, EntropyOrders, MetricSet, Question, Rule, Side, rule
+from ..parameters import is_symbolic
 from ..points import Points
-from ..series.base import is_symbolic
 from .sampled import CLAIMED, as_points, packing_of_samples, sampled_packing
 
 

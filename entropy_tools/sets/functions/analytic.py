@@ -9,7 +9,7 @@ from flint import arb
 from ...exact import Real, ball, brief, positive
 from ...metrics import Metric
 from ..base import EntropyOrders, MetricSet
-from ..series.base import read_dimension
+from ..parameters import read_dimension
 from .base import same_orders
 from .periodic import PeriodicClass
 

@@ -25,7 +25,7 @@ from ...exact import (
 from ...metrics import L2, Metric
 from ...results import Check, Net, Packing, Step, TooLarge
 from ..base import Ask, End, EntropyOrders, MetricSet, Question, Side, rule
-from ..series.base import is_symbolic
+from ..parameters import is_symbolic
 from ..series.constants import OneCentre
 from ..series.sampling import check_round_trips
 from ..vectors.norms import inverse, log_unit_volume

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...exact import Real, brief, positive
 from ...results import TooLarge
-from ..series.base import is_symbolic, read_dimension
+from ..parameters import is_symbolic, read_dimension
 from .smooth import SmoothClass
 
 MOST_SMOOTHNESS = 64

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from ...exact import Real, brief, positive
-from ..series.base import read_dimension
+from ..parameters import read_dimension
 from .smooth import SmoothClass
 
 

@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from ...exact import ball
-from ...fourier.evaluation import at_points, finite_array
+from ...exact import at_points, ball, finite_array
 from ..vectors.norms import norm, power
 from .profiles import Pyramid, SplineBump, interpolated_growth
 

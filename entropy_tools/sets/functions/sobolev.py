@@ -12,7 +12,7 @@ from ...exact import Real, ball, brief, positive
 from ...metrics import Metric
 from ...results import Step
 from ..base import Ask, End, EntropyOrders, MetricSet, Question, Rule, rule
-from ..series.base import is_symbolic, read_dimension
+from ..parameters import is_symbolic, read_dimension
 from ..vectors.norms import inverse, power
 from .base import same_orders
 from .periodic import PeriodicClass

@@ -16,7 +16,8 @@ from ...fourier.codecs.numbering import to_digits
 from ...metrics import Metric
 from ...results import Check, Membership, Packing, Step, TooLarge, Verification
 from ..base import Ask, End, EntropyOrders, MetricSet, Question, Rule, rule
-from ..series.base import is_symbolic, one_centre
+from ..parameters import is_symbolic
+from ..series.base import one_centre
 from ..series.sampling import check_pairs
 from ..series.signs import MOST_SIGNS, refuse_signs
 from ..vectors.norms import inverse, power

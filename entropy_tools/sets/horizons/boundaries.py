@@ -8,15 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from flint import arb
 
-from ...exact import ball, ball_arithmetic, brief, round_up
-from ...fourier.evaluation import at_points
+from ...exact import at_points, ball, ball_arithmetic, brief, round_up
 from ...metrics import Metric
 from ...results import Step
 from ..barron import Barron, GeneralBarron
 from ..base import MetricSet
 from ..fourier_ball import FourierBall
 from ..functions import Analytic, BoundedVariation, Holder, Lipschitz, Monotone, Sobolev
-from ..series.base import is_symbolic
+from ..parameters import is_symbolic
 
 Interval = tuple[Fraction, Fraction]
 

@@ -8,8 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ...exact import Real, brief, integer, rational
-from ...fourier.evaluation import at_points, finite_array
+from ...exact import Real, at_points, brief, finite_array, integer, rational
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,36 +1,25 @@
 """The base of the function classes that contain, and reduce to, weighted balls of Fourier series."""
 
 import math
-import sys
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
-from ...exact import brief, choice, integer
+from ...exact import brief, choice
 from ...fourier.norms import check_norm
 from ...fourier.weighted.lower_bounds import sparse_bound, volume_bound
 from ...fourier.weighted.spectra import WeightedBall
 from ...metrics import LINF, Metric
 from ...results import Net, Packing, Step, TooLarge
 from ..base import Ask, End, EntropyOrders, MetricSet, Question, rule
+from ..parameters import is_symbolic
 from .constants import ConstantPacking, OneCentre
 from .net import Chart, SeriesNet
 from .signs import CoefficientPacking
 
-MOST_DIMENSION = 1000
 #: A member that was scaled to the boundary in floats may end this far outside it.
 ROUNDED_OUT = 1 + 1e-9
-
-
-def is_symbolic(value: Any) -> bool:
-    return "sympy" in sys.modules and isinstance(value, sys.modules["sympy"].Basic) and not value.is_number
-
-
-def read_dimension(d: Any) -> Any:
-    if isinstance(d, str) and d.isalpha():
-        raise ValueError(f"d must be a whole number or a sympy.Symbol, got the text {brief(d)}")
-    return d if is_symbolic(d) else integer(d, "d", 1, MOST_DIMENSION)
 
 
 class SeriesClass(MetricSet):

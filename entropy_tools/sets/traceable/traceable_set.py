@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...exact import Real, Seed, integer, positive, rational
-from ...fourier.evaluation import at_points
+from ...exact import Real, Seed, at_points, integer, positive, rational
 from ...rates.evaluation import truth
 from ...rates.formulas import Formula, number
 from ...rates.parsing import parse_statement

@@ -16,7 +16,7 @@ from ...finite.tables import read_table
 from ...metrics import L2, Metric
 from ...results import Membership, Net, Packing, Step, TooLarge
 from ..base import Ask, End, EntropyOrders, MetricSet, Question, rule
-from ..series.base import is_symbolic
+from ..parameters import is_symbolic
 from .norms import LONGEST, Exponent, above, below, comparison
 from .witnesses import Centre, NetCode, PackingCode, VectorNet, VectorPacking
 

@@ -12,7 +12,7 @@ from ...codes.volumes import log_binomial
 from ...exact import Real, ball, brief, integer, round_down
 from ...results import Membership, Step
 from ..base import Ask, End, Question, Rule
-from ..series.base import is_symbolic
+from ..parameters import is_symbolic
 from .ball import Ball, draw_sparse
 from .base import (
     INSIDE,
