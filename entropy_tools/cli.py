@@ -14,7 +14,7 @@ from .metrics import Metric, read_metric
 from .results import TooLarge
 from .sets.barron import Barron, GeneralBarron
 from .sets.fourier_ball import FourierBall
-from .sets.series.sampling import sampled_distance
+from .sets.witnesses.sampling import sampled_distance
 
 _SETS = {"barron": Barron, "generalbarron": GeneralBarron, "fourierball": FourierBall, "fourier": FourierBall}
 

@@ -11,6 +11,7 @@ import numpy as np
 from .. import rates
 from ..calculator.orders import entropy_rate
 from ..calculator.point_sets import separation
+from ..formulas.tree import Formula
 from ..fourier import TrigPolynomial, lebesgue_constant
 from ..intervals.claims import inequality
 from ..intervals.constants import best_constant
@@ -18,7 +19,6 @@ from ..learning.dudley import dudley_integral
 from ..learning.entropy_numbers import entropy_number
 from ..learning.risk import minimax_risk, sample_size
 from ..learning.width import gaussian_width, sudakov_bound
-from ..rates.formulas import Formula
 from .schema import CertificateError
 
 FUNCTIONS: dict[str, Any] = {

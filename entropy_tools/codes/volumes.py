@@ -1,10 +1,9 @@
 """The number V(n, r) of words within distance r of a word, and the Gilbert-Varshamov bound."""
 
-from contextlib import AbstractContextManager
-
 from flint import arb, fmpz
 
-from ..exact import ball_arithmetic, round_down
+from ..counting.subsets import log_binomial, precision_for
+from ..exact import round_down
 from .code import odd_form, read_parameters
 
 
@@ -16,15 +15,6 @@ def ball_volume(n: int, radius: int) -> int:
     for i in range(radius + 1):
         total, term = total + term, term * (n - i) // (i + 1)
     return int(total)
-
-
-def precision_for(n: int) -> AbstractContextManager[None]:
-    """Enough bits that terms of size n ln n cancel to a small error, for any n that a float can hold."""
-    return ball_arithmetic(min(n.bit_length(), 2048) + 96)
-
-
-def log_binomial(n: int, k: int) -> arb:
-    return arb(n + 1).lgamma() - arb(k + 1).lgamma() - arb(n - k + 1).lgamma()
 
 
 def log_volume(n: int, radius: int) -> tuple[arb, arb]:

@@ -7,8 +7,8 @@ from fractions import Fraction
 from typing import Any
 
 from ..exact import Real, positive
+from ..formulas.tree import CONNECTIVES, RELATIONS, Formula, FormulaError, named, node
 from ..rates.claims import prove
-from ..rates.formulas import CONNECTIVES, RELATIONS, Formula, FormulaError, named, node
 from ..rates.problem import Several, Source
 from ..rates.verdict import Verdict
 from ..results import Status, Step

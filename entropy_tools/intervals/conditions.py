@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..rates.formulas import Formula, node, number
+from ..formulas.tree import Formula, node, number
 
 _ZERO = number(0)
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any
 
 from ..exact import Real, ball_arithmetic, brief, positive, round_down, round_up
-from ..rates.formulas import Formula, node, number
+from ..formulas.tree import Formula, node, number
 from ..rates.problem import Several, Source, read_name
 from ..rates.verdict import Verdict
 from ..results import Bounds, Step

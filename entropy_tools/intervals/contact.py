@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 
 from ..exact import ball_arithmetic
-from ..rates.formulas import Formula, node, number
+from ..formulas.tree import Formula, node, number
 from .arithmetic import ZERO
 from .boxes import values_on
 from .conditions import smoothness

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache
 
 from ..exact import ball_arithmetic
-from ..rates.formulas import Formula
+from ..formulas.tree import Formula
 from .arithmetic import ZERO, fraction, is_bounded
 from .boxes import Box, Side, values_on
 from .conditions import requirements

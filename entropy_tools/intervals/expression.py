@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any, TypeAlias
 
 from ..exact import ball_arithmetic, rational, round_down, round_up
-from ..rates.parsing import parse_expression
+from ..formulas.parsing import parse_expression
 from .arithmetic import between
 from .conditions import requirements, smoothness
 from .derivatives import derivative

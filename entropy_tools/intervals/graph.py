@@ -12,7 +12,7 @@ from typing import Any
 
 from flint import fmpz
 
-from ..rates.formulas import Formula
+from ..formulas.tree import Formula
 
 _MOST_BITS = 20_000
 _AT_ZERO = {"exp": 1, "cos": 1, "cosh": 1, "sin": 0, "tan": 0, "atan": 0, "sinh": 0, "tanh": 0}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..rates.formulas import Formula, named, node, number
+from ..formulas.tree import Formula, named, node, number
 from .domain import Domain
 from .reading import Claim
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import sympy as sp
 
-from ..rates.formulas import Formula, node, number, quote
-from ..rates.parsing import parse_expression
+from ..formulas.parsing import parse_expression
+from ..formulas.tree import Formula, node, number, quote
 from ..rates.problem import Problem, Several, Source, read_name, several
 
 MOST_VARIABLES = 12

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import cache
 
+from ..formulas.tree import FUNCTIONS, RELATIONS, Formula, FormulaError, named, node, number
 from ..rates.claims import prove
-from ..rates.formulas import FUNCTIONS, RELATIONS, Formula, FormulaError, named, node, number
 from .graph import Node
 
 _MOST_PARTS = 300

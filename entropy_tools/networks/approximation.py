@@ -6,8 +6,8 @@ from functools import singledispatch
 from typing import Any, Literal
 
 from ..exact import Real, Seed, brief, integer, positive, rational
+from ..formulas.parsing import parse
 from ..progress import progress
-from ..rates.parsing import parse
 from ..results import Explained, Step, TooLarge
 from .network import ReLUNetwork
 

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ..exact import at_points, integer
-from ..rates.formulas import RELATIONS, Formula, node
-from ..rates.parsing import parse, parse_expression, parse_statement
+from ..formulas.parsing import parse, parse_expression, parse_statement
+from ..formulas.tree import RELATIONS, Formula, node
 from ..sets.traceable import TraceableSet
 from ..sets.traceable.cells import is_listing
 from ..sets.traceable.coordinates import (

@@ -7,6 +7,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from ..formulas.parsing import parse as parse
+    from ..formulas.tree import Formula as Formula
+    from ..formulas.tree import FormulaError as FormulaError
     from .claims import holds_when as holds_when
     from .claims import prove as prove
     from .comparison import compare as compare
@@ -14,11 +17,8 @@ if TYPE_CHECKING:
     from .equations import fixed_point as fixed_point
     from .equations import metric_entropy as metric_entropy
     from .equations import sample_complexity as sample_complexity
-    from .formulas import Formula as Formula
-    from .formulas import FormulaError as FormulaError
     from .minimax import hinge_erm as hinge_erm
     from .minimax import yang_barron as yang_barron
-    from .parsing import parse as parse
     from .rate import Rate as Rate
     from .rate import RateBounds as RateBounds
     from .rate import order as order

@@ -5,10 +5,10 @@ from typing import Any
 
 import sympy as sp
 
-from .conversion import from_sympy
-from .evaluation import SIGNS
+from ..formulas.conversion import from_sympy
+from ..formulas.evaluation import SIGNS
+from ..formulas.tree import node
 from .exponents import Expr, factors, gathered, normal, powers, roots
-from .formulas import node
 from .regimes import Leaf, Regime, sign_statement
 
 _OPS = {frozenset(signs): op for op, signs in SIGNS.items()}

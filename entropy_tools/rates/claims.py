@@ -7,12 +7,12 @@ from typing import Any
 
 import sympy as sp
 
+from ..formulas.conversion import to_sympy
+from ..formulas.tree import RELATIONS, Formula, FormulaError, named, node, number
 from ..results import Status, Step
 from ..results.questions import remembered
-from .conversion import to_sympy
 from .derivation import Derivation, Derived, latex
 from .exponents import Expr, gathered, normal
-from .formulas import RELATIONS, Formula, FormulaError, named, node, number
 from .problem import Problem, Several, Source, find_point, read_name
 from .regimes import Regime
 from .remarks import Argument

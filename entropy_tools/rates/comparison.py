@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from ..formulas.conversion import from_sympy
 from ..results.questions import remembered
-from .conversion import from_sympy
 from .derivation import Derivation, Derived
 from .growth import direction
 from .problem import Problem, Several, Source, find_point

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection
 
-from .formulas import Formula
+from ..formulas.tree import Formula
 
 _LARGEST = 10**12
 
@@ -11,7 +11,7 @@ _LARGEST = 10**12
 def denominator(formula: Formula, integers: Collection[str]) -> int:
     """A q > 0 for which the form alone shows that q * formula is whole, or else 0.
 
-    >>> from entropy_tools.rates.parsing import parse
+    >>> from entropy_tools.formulas.parsing import parse
     >>> [denominator(parse(x), ["d"]) for x in ("d^2/2 + floor(x)/3", "1/d")]
     [6, 0]
     """

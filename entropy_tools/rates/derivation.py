@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import sympy as sp
 
+from ..formulas.tokens import GREEK, GREEK_NAMES
 from ..results import Step, Text, cards, escape_latex
 from ..results.explained import provenance, remarks
 from ..results.latex import enumerated, paragraph, typeset
 from ..results.steps import REMARKS, item_html, remark_html
 from .exponents import Expr
 from .remarks import Argument
-from .tokens import GREEK, GREEK_NAMES
 
 #: The published theorem behind each rule that the project does not prove itself.
 SOURCES = {

@@ -2,9 +2,9 @@
 
 import sympy as sp
 
+from ..formulas.tree import quote
 from ..results.questions import remembered
 from .exponents import Expr, normal
-from .formulas import quote
 from .growth import X, direction, largest
 from .inversion import inverse, is_rich, root_of_logarithmic
 from .numerics import Experiment

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import sympy as sp
 from flint import fmpz_mpoly_ctx
 
-from .formulas import FormulaError, quote
+from ..formulas.tree import FormulaError, quote
 
 Expr: TypeAlias = Any
 

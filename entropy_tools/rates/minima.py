@@ -6,8 +6,8 @@ from itertools import islice, product
 
 import sympy as sp
 
+from ..formulas.tree import quote
 from .exponents import Expr, normal
-from .formulas import quote
 from .growth import ONE, Order, X, direction, index, scale
 from .inversion import DUMMY, compose, inverse, is_rich, sharp_inverse
 from .regimes import NoAnswer, OutOfRange, Regime

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 
 import sympy as sp
 
+from ..formulas.parsing import parse_expression
+from ..formulas.tree import node, number, quote
 from ..results.questions import remembered
 from .equations import NOT_RICH, critical_radius, largest_root
 from .exponents import Expr
-from .formulas import node, number, quote
 from .growth import direction, index
 from .inversion import is_rich
 from .minima import least_sum
 from .numerics import Experiment
-from .parsing import parse_expression
 from .problem import Problem, Several, Source, several
 from .rate import Rate, RateBounds, rate_of
 from .regimes import NoAnswer, Regime

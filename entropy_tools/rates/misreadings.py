@@ -4,8 +4,8 @@ import math
 import re
 from collections.abc import Collection, Iterator
 
-from .formulas import Formula, FormulaError, quote
-from .tokens import GREEK_NAMES
+from ..formulas.tokens import GREEK_NAMES
+from ..formulas.tree import Formula, FormulaError, quote
 
 _GLUED = re.compile(r".*(?:log|ln|sqrt|exp)_?(.+)")
 _OPEN_EXPONENT = re.compile(r"\^([\w.]+)/([\w.]+)$")

@@ -11,13 +11,13 @@ from typing import Any, TypeAlias
 
 import sympy as sp
 
+from ..formulas.conversion import to_sympy
+from ..formulas.evaluation import SIGNS, truth
+from ..formulas.parsing import parse_expression, parse_statement
+from ..formulas.tree import RELATIONS, Formula, FormulaError, node, number, quote
 from ..results import Step
-from .conversion import to_sympy
-from .evaluation import SIGNS, truth
 from .exponents import Expr
-from .formulas import RELATIONS, Formula, FormulaError, node, number, quote
 from .misreadings import check_reading
-from .parsing import parse_expression, parse_statement
 from .smt import Theory
 
 #: A string, a number, a SymPy expression or an earlier result.

@@ -7,16 +7,16 @@ from typing import Any
 
 import sympy as sp
 
+from ..formulas.conversion import from_sympy, to_sympy
+from ..formulas.evaluation import truth
+from ..formulas.parsing import parse_expression
+from ..formulas.tree import named, node, number, quote
 from ..results import cards
 from ..results.questions import remembered
-from .conversion import from_sympy, to_sympy
 from .derivation import Derivation, Derived
-from .evaluation import truth
 from .exponents import Expr
-from .formulas import named, node, number, quote
 from .growth import direction, index
 from .numerics import Experiment, agreement
-from .parsing import parse_expression
 from .problem import SPELLINGS, Problem, Setting, Several, Source, find_point, read_name
 from .regimes import NoAnswer, Regime
 from .series import leading_term, order_of

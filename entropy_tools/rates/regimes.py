@@ -8,10 +8,10 @@ from typing import Any
 
 import sympy as sp
 
-from .conversion import from_sympy, to_sympy
-from .evaluation import SIGNS, truth
+from ..formulas.conversion import from_sympy, to_sympy
+from ..formulas.evaluation import SIGNS, truth
+from ..formulas.tree import RELATIONS, Formula, FormulaError, node, number
 from .exponents import Expr, factors, roots
-from .formulas import RELATIONS, Formula, FormulaError, node, number
 from .problem import Problem
 from .smt import MOST_SECONDS, Theory
 

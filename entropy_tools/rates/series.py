@@ -7,8 +7,8 @@ from typing import TypeVar
 
 import sympy as sp
 
+from ..formulas.tree import FormulaError, quote
 from .exponents import Expr, gathered, powers
-from .formulas import FormulaError, quote
 from .growth import ONE, Order, X, direction, dominant
 from .regimes import NoAnswer, OutOfRange, Regime
 

@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 
 import z3
 
+from ..formulas.evaluation import enclosure
+from ..formulas.tree import RELATIONS, Formula, FormulaError, node, number
 from .denominators import denominator
-from .evaluation import enclosure
-from .formulas import RELATIONS, Formula, FormulaError, node, number
 
 MOST_DEGREE = 64
 #: For one query, and for all the queries of one problem.

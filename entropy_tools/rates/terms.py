@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import sympy as sp
 
-from .conversion import from_sympy
+from ..formulas.conversion import from_sympy
+from ..formulas.tree import quote
 from .exponents import Expr
-from .formulas import quote
 from .growth import LOG, ONE, Order, direction, index, largest
 from .regimes import NoAnswer, OutOfRange, Regime
 from .series import MOST_TERMS, leading_term, order_of

@@ -13,6 +13,8 @@ from ..results import Membership, Net, Packing, Step
 
 Kind: TypeAlias = Literal["packing", "external", "internal"]
 Side: TypeAlias = Literal["lower", "upper"]
+#: A member that was scaled to the boundary in floats may end this far outside it.
+ROUNDED_OUT = 1 + 1e-9
 
 
 @dataclass(frozen=True)

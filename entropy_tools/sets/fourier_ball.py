@@ -17,9 +17,9 @@ from ..fourier.weighted.spectra import PowerWeight, Spectrum, WeightedBall
 from ..fourier.weighted.upper_bounds import soft_covering_bound, truncation_bound
 from ..metrics import Metric
 from ..results import Membership, Step
-from .base import Ask, End, Question, Rule, rule
+from .base import ROUNDED_OUT, Ask, End, Question, Rule, rule
 from .parameters import is_symbolic, read_dimension
-from .series.base import ROUNDED_OUT, SHARED_RULES, SeriesClass
+from .series.base import SHARED_RULES, SeriesClass
 from .series.net import Split
 
 

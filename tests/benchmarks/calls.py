@@ -1,89 +1,81 @@
-"""Each public call on a small and a large input, in a process of its own: first time, warm time, peak memory.
+"""Every public call on small and large inputs: first time, warm time, peak memory and kernels compiled.
 
-Run `python tests/benchmarks/calls.py [--cold] [word]`. With `--cold` every process starts from an empty
-kernel cache, as after a fresh install. A word keeps only the calls that contain it.
+Run `python tests/benchmarks/calls.py [word ...]`. Words keep the blocks whose file name or text has them all.
+
+The files in `inputs/` hold blocks, separated by blank lines. Each line at the margin is a setup, and each
+indented line is a call to time after every setup of its block. A setup runs in a new process and is timed too.
+Each call runs in a fork of that process with an empty kernel cache, as after a fresh install. Its warm time is
+that of a second run after a second setup, so it gains nothing from what an object remembers.
 """
 
 import os
-import subprocess
+import resource
+import shutil
+import signal
 import sys
 import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import chdir
+from pathlib import Path
 
-CALLS = """
-et.covering_entropy(et.Barron(2), 3e-4, "L1")
-et.packing_entropy(et.GeneralBarron(77), 2e-11, 3)
-et.covering_number(et.FourierBall(1, s=0.7), 3e-3, "Linf")
-et.entropy_curve(et.Barron(3), np.geomspace(1e-9, 0.1, 30), "L2")
-et.packing(et.Barron(2), 3e-7, "L1").verify()
-et.net(et.FourierBall(2), 7e-3, "Linf").verify()
-et.net(et.Barron(3), 3e-3, "L2").verify()
-et.fourier.fejer_kernel(33, 2).norm("L1")
-et.fourier.fejer_kernel(9, 3).norm("Linf")
-et.fourier.vallee_poussin(lambda x: np.abs(np.sin(np.pi * x)).prod(axis=1), 37, 2)
-et.fourier.lebesgue_constant("dirichlet", 30011)
-et.greedy_order(et.Points(rng.random((77, 2))), "L2")
-et.greedy_order(et.Points(rng.normal(size=(700001, 4))), "L1", k=3001)
-et.separation(et.Points(rng.normal(size=(9001, 301))), "L2")
-et.net(et.Points(rng.random((300007, 3))), 0.03, "Linf")
-et.packing_number(et.Points(rng.random((211, 2))), 0.11)
-et.covering_number(et.Points(rng.random((3001, 3))), 0.2, internal=True)
-et.entropy_slope(et.Points(rng.random((50021, 2))))
-et.packing_number(et.HammingCube(37), 8, "hamming")
-et.covering_entropy(et.HammingCube(30011), 999, "hamming")
-et.codes.LinearCode(rng.integers(0, 2, (57, 131))).minimum_distance()
-et.codes.bch(127, 43).weight_distribution()
-et.codes.lexicode(53, 9)
-et.codes.delsarte_bound(151, 37)
-et.covering_entropy(et.Ball(30011, 1.3), 0.02, "L2")
-et.covering_entropy(et.Ellipsoid(np.arange(1, 700001) ** -0.7), 1e-3, "L2")
-et.net(et.Simplex(301), 0.1, "L1").verify()
-et.covering_entropy(et.Holder(3, 2.5), 1e-7, "L2")
-et.net(et.Holder(2, 1.5), 0.03, "Linf").verify()
-et.covering_entropy(et.Sum(et.Barron(1), et.Lipschitz(1)), 1e-3, "L2")
-et.entropy_rate(et.Barron(3), "Linf")
-et.rates.fixed_point("eps^(-d/s) log(1/eps)^k", assume="d >= 1, s > 0, k > 0")
-et.rates.dudley("eps^(-a) log(1/eps)^b", assume="a > 0")
-et.rates.prove("(d + 1)/(3 d - 1) > 1/3", assume="d >= 1")
-et.minimax_risk(et.Horizons(et.Barron(2)), 10**7)
-et.sample_size(et.Horizons(et.Holder(1, 2)), 1e-3)
-et.dudley_integral(et.Barron(2), "L2")
-et.entropy_number(et.FourierBall(2), 3001, "L2")
-et.covering_entropy(et.ReLUNetworks(7, 301, 9001, 30), 1e-5, "Linf")
-et.TraceableSet.from_inequalities("x1^2 + 2 x2^2 < 1/7").volume()
-et.networks.approximate(et.TraceableSet.from_inequalities("x1^2 + 2 x2^2 < 1/7"), 1e-5, smoothness=2)
-et.networks.approximate(et.TraceableSet.from_inequalities("x1^2 + x2^2 + 2 x3^2 < 1/7"), 3e-3, smoothness=2)
-et.learning_curve(et.Horizons(et.Barron(1)), [30, 300, 3000])
-proofs_check.inequality("log(1 + x) >= x/(1 + x)", over={"x": "(-1, oo)"})
-proofs_check.run("PV-4.6")
-""".strip().splitlines()
-
-PROGRAM = """
-import resource, time
-import numpy as np
-times = []
-for _ in range(2):
-    rng, start = np.random.default_rng(5), time.perf_counter()
-    import entropy_tools as et
-    {imports}
-    {call}
-    times.append(time.perf_counter() - start)
-print("{{:.2g}} s | {{:.2g}} s | {{}} MB".format(*times, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024))
-"""
+INPUTS = Path(__file__).with_name("inputs")
+PRELUDE = "import numpy as np; import entropy_tools as et; rng = np.random.default_rng(5)\n"
+MOST_SECONDS = 120
 
 
-def measure(call, cold):
-    program = PROGRAM.format(call=call, imports="import proofs_check" * call.startswith("proofs_check"))
-    with tempfile.TemporaryDirectory() as cache:
-        environment = os.environ | ({"NUMBA_CACHE_DIR": cache} if cold else {})
-        done = subprocess.run(
-            [sys.executable, "-c", program], capture_output=True, text=True, env=environment
-        )
-    return done.stdout.strip() or done.stderr.strip().splitlines()[-1]
+def blocks() -> Iterator[tuple[str, list[str], list[str]]]:
+    for file in sorted(INPUTS.glob("*.txt")):
+        for block in file.read_text(encoding="utf-8").strip().split("\n\n"):
+            lines = [line for line in block.splitlines() if not line.startswith("#")]
+            calls = [line.strip() for line in lines if line.startswith(" ")]
+            yield file.stem, [line for line in lines if not line.startswith(" ")], calls
+
+
+def seconds(code, names):
+    program, start = compile(code, "<call>", "exec"), time.perf_counter()
+    exec(program, names)
+    return time.perf_counter() - start
+
+
+def in_a_fork(job, *arguments):
+    if child := os.fork():
+        if status := os.waitpid(child, 0)[1]:
+            print(f"| `{arguments[0]}` | FAILED: wait status {status} |", flush=True)
+        return
+    try:
+        job(*arguments)
+    except Exception as error:
+        print(f"| `{arguments[0]}` | FAILED: {type(error).__name__}: {error} |", flush=True)
+    os._exit(0)
+
+
+def time_call(call, setup, names):
+    signal.alarm(MOST_SECONDS)
+    shutil.rmtree("kernels", ignore_errors=True)
+    first = seconds(call, names)
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
+    compiled = len(list(Path("kernels").rglob("*.nbc")))
+    exec(PRELUDE + setup, names := {})
+    label = f"{setup}; {call}" if setup else call
+    print(f"| `{label}` | {first:.2g} s | {seconds(call, names):.2g} s | {megabytes} MB | {compiled} |", flush=True)
+
+
+def time_block(setup, calls):
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        os.environ["NUMBA_CACHE_DIR"] = os.path.abspath("kernels")
+        exec(PRELUDE, names := {})
+        if setup != "pass":
+            in_a_fork(time_call, setup, "", names)
+        if calls:
+            exec(setup, names)
+        for call in calls:
+            in_a_fork(time_call, call, setup.removeprefix("pass"), names)
 
 
 if __name__ == "__main__":
-    words = [word for word in sys.argv[1:] if word != "--cold"]
-    print("| Call | First | Warm | Peak memory |\n|---|---|---|---|")
-    for call in ["pass", *CALLS]:
-        if all(word in call for word in words):
-            print(f"| `{call}` | {measure(call, '--cold' in sys.argv)} |", flush=True)
+    print("| Call | First | Warm | Peak memory | Kernels compiled |\n|---|---|---|---|---|", flush=True)
+    for name, setups, calls in blocks():
+        for setup in setups:
+            if all(word in " ".join([name, setup, *calls]) for word in sys.argv[1:]):
+                in_a_fork(time_block, setup, calls)

@@ -10,7 +10,8 @@ from scipy.optimize import linprog
 from entropy_tools import codes
 from entropy_tools.codes.delsarte import refined_bound
 from entropy_tools.codes.nonlinear import largest_code
-from entropy_tools.codes.volumes import ball_volume, log_volume, precision_for
+from entropy_tools.codes.volumes import ball_volume, log_volume
+from entropy_tools.counting.subsets import precision_for
 from entropy_tools.sets.hamming_cube.packing_rules import _upper_nats
 
 UPPER = [

@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import entropy_tools as et
+from entropy_tools.counting.range_coder import RangeCode
 from entropy_tools.fourier.codecs import numbering
-from entropy_tools.fourier.codecs.range_coder import RangeCode
 from entropy_tools.fourier.codecs.rounding import roundings, steps_at
 
 net = cache(et.net)

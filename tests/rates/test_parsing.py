@@ -5,9 +5,9 @@ import sympy as sp
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from entropy_tools.rates.conversion import to_sympy
-from entropy_tools.rates.formulas import FormulaError
-from entropy_tools.rates.parsing import parse, parse_expression, parse_statement
+from entropy_tools.formulas.conversion import to_sympy
+from entropy_tools.formulas.parsing import parse, parse_expression, parse_statement
+from entropy_tools.formulas.tree import FormulaError
 
 n, d, k, p, x, eps = sp.symbols("n d k p x eps", real=True)
 

@@ -5,7 +5,7 @@ import pytest
 from numpy.polynomial.polynomial import polyval2d, polyval3d
 
 from entropy_tools import TraceableSet
-from entropy_tools.rates.parsing import parse
+from entropy_tools.formulas.parsing import parse
 from entropy_tools.sets.traceable.explicit import Function
 from entropy_tools.sets.traceable.pieces import Box
 from entropy_tools.sets.traceable.polynomials import enclose

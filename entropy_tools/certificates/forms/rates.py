@@ -7,11 +7,11 @@ from typing import Any
 import sympy as sp
 from sympy.functions.elementary.piecewise import ExprCondPair
 
+from ...formulas.conversion import _check_size
+from ...formulas.tree import Formula
 from ...rates.claims import Range
 from ...rates.comparison import Comparison
-from ...rates.conversion import _check_size
 from ...rates.derivation import Derivation, Line
-from ...rates.formulas import Formula
 from ...rates.numerics import Experiment
 from ...rates.problem import Setting
 from ...rates.rate import Rate, RateBounds

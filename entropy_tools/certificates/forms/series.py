@@ -3,9 +3,9 @@
 import math
 from typing import Any
 
+from ...counting.range_coder import RangeCode
 from ...fourier.codecs import lemma
 from ...fourier.codecs.lemma import LemmaCodec
-from ...fourier.codecs.range_coder import RangeCode
 from ...fourier.codecs.rounding import RoundingCodec
 from ...fourier.polynomial import MOST_DEGREE
 from ...fourier.weighted.channels import RoundingChannel, TermCounter
@@ -20,9 +20,9 @@ from ...sets.fourier_ball import PeriodicChart
 from ...sets.functions.base import FunctionClass
 from ...sets.parameters import MOST_DIMENSION
 from ...sets.series.base import SeriesClass
-from ...sets.series.constants import ConstantPacking, OneCentre
 from ...sets.series.net import SeriesNet
 from ...sets.series.signs import CoefficientPacking
+from ...sets.witnesses.constants import ConstantPacking, OneCentre
 from ..schema import EXPONENT, FINITE, FLAG, POSITIVE, RATIO, SIZE, Form, array, many, one, whole
 from .bounds import family
 from .codes import LENGTH, LINEAR, PLACES

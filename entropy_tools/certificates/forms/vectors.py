@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ...fourier.codecs.range_coder import RangeCode
+from ...counting.range_coder import RangeCode
 from ...sets.vectors import Sphere
 from ...sets.vectors.axes import Axes
 from ...sets.vectors.bands import Bands

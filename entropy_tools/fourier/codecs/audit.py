@@ -12,7 +12,7 @@ from flint import arb
 
 from ...exact import ball
 from ..weighted.plans import Plan
-from .numbering import frequencies_below
+from .frequencies import frequencies_below
 
 
 def band_sizes(plan: Plan) -> list[int]:

@@ -10,6 +10,8 @@ from functools import cached_property
 import numpy as np
 from flint import arb, fmpz
 
+from ...counting.digits import from_digits, to_digits
+from ...counting.subsets import sparse_words, subset_at, subset_rank
 from ...exact import ball, ball_arithmetic, floor, round_down, round_up
 from ...results import Check, Step
 from ..polynomial import MOST_DEGREE, TrigPolynomial
@@ -20,16 +22,7 @@ from ..weighted.plans import Plan, certify
 from ..weighted.spectra import WeightedBall
 from ..weighted.upper_bounds import cutoff, error_step
 from .audit import rounding_radius, term_count
-from .numbering import (
-    frequencies_below,
-    frequency_at,
-    frequency_rank,
-    from_digits,
-    sparse_words,
-    subset_at,
-    subset_rank,
-    to_digits,
-)
+from .frequencies import frequencies_below, frequency_at, frequency_rank
 from .rounding import grid_steps, plan_rounding, refuse_length, roundings
 
 #: Ranking a subset takes time quadratic in the length of the index.

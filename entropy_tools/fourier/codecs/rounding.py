@@ -8,6 +8,7 @@ from fractions import Fraction
 import numpy as np
 from flint import arb
 
+from ...counting.range_coder import RangeCode
 from ...exact import ball, ball_arithmetic, brief, ceiling, floor, round_down, round_up
 from ...results import Check, Step, TooLarge
 from ..polynomial import MOST_DEGREE, TrigPolynomial
@@ -17,8 +18,7 @@ from ..weighted.plans import Plan, certify, find_plan
 from ..weighted.spectra import Level, WeightedBall
 from ..weighted.upper_bounds import cutoff, error_step, tail_share
 from .audit import band_sizes, linear_cost, rounding_radius, scaled_bands
-from .numbering import frequency_at, frequency_rank
-from .range_coder import RangeCode
+from .frequencies import frequency_at, frequency_rank
 
 #: The longest index of an explicit net, in nats.
 MOST_NATS = 10**7

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpz
 
+from ...counting.digits import from_digits, to_digits
 from ...exact import Real, Seed, at_points, ball_arithmetic, brief, positive, printable, round_up
-from ...fourier.codecs.numbering import from_digits, to_digits
 from ...metrics import L1
 from ...results import Check, Net, Step, TooLarge, Verification
 from ...sets.barron import Barron, GeneralBarron
 from ...sets.functions import Lipschitz
 from ...sets.horizons import Horizon, Horizons
-from ...sets.series.sampling import check_round_trips
+from ...sets.witnesses.sampling import check_round_trips
 
 #: The most cubes in a net, and the most pairs of a cube and a height.
 MOST_CUBES, MOST_TABLE = 10**6, 10**8

@@ -10,11 +10,12 @@ import numpy as np
 from flint import fmpz
 from scipy import sparse
 
+from ...counting.digits import from_digits, to_digits
+from ...counting.subsets import sparse_words, subset_at, subset_rank
 from ...exact import Seed, brief, printable, round_down, round_up
-from ...fourier.codecs.numbering import from_digits, sparse_words, subset_at, subset_rank, to_digits
 from ...results import Check, Net, Step, TooLarge, Verification
 from ...sets.base import Question
-from ...sets.series.sampling import check_round_trips
+from ...sets.witnesses.sampling import check_round_trips
 from ..network import ReLUNetwork
 from .architecture import Architecture
 from .upper_bounds import height_step, rounded_count, rounding_step

@@ -16,7 +16,7 @@ from ...metrics import L1
 from ...results import Check, Step
 from ..base import Ask, End, Question, rule
 from ..functions.sign_cubes import SignCube
-from ..series.signs import MOST_SIGNS, SignPacking, explicit_dimension, needed_distance, refuse_signs
+from ..witnesses.signs import MOST_SIGNS, SignPacking, explicit_dimension, needed_distance, refuse_signs
 from .bump_shape import BumpSum, bump_norm, moment_constant, summed_tails, unit_moment
 
 

@@ -22,9 +22,9 @@ from ...fourier.cosines import (
 from ...fourier.weighted.spectra import LengthWeight, Spectrum, WeightedBall
 from ...metrics import Metric
 from ...results import Membership, Packing, Step
-from ..base import Question, Rule
+from ..base import ROUNDED_OUT, Question, Rule
 from ..parameters import read_dimension
-from ..series.base import ROUNDED_OUT, SHARED_RULES, SeriesClass
+from ..series.base import SHARED_RULES, SeriesClass
 from .bump_shape import BumpSum, moment_constant, unit_moment
 from .bumps import BumpPacking, bump_code, sign_cube
 from .chart import WindowChart

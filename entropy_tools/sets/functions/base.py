@@ -26,9 +26,9 @@ from ...metrics import L2, Metric
 from ...results import Check, Net, Packing, Step, TooLarge
 from ..base import Ask, End, EntropyOrders, MetricSet, Question, Side, rule
 from ..parameters import is_symbolic
-from ..series.constants import OneCentre
-from ..series.sampling import check_round_trips
 from ..vectors.norms import inverse, log_unit_volume
+from ..witnesses.constants import OneCentre
+from ..witnesses.sampling import check_round_trips
 
 #: No rule uses a finer grid: the entropy would be past the range of floats.
 FINEST = 10**300

@@ -12,9 +12,8 @@ from flint import arb
 from ...exact import Real, ball, ball_arithmetic, brief, positive, printable, round_down, round_up
 from ...results import Net, Packing, Step, TooLarge
 from ..base import Ask, End, Question, Rule, rule
-from ..series.base import constants, one_centre
-from ..series.constants import ConstantPacking
 from ..vectors.norms import power
+from ..witnesses.constants import ConstantPacking, constants, one_centre
 from .base import INSIDE, convex_projection, whole_above
 from .jumps import JumpClass, moving_jump, random_rises, step_volume
 from .members import StepFunction, values_at

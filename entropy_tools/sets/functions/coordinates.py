@@ -15,9 +15,9 @@ from ...fourier.weighted.spectra import LengthWeight, Spectrum
 from ...metrics import Metric
 from ...results import Check, Net, Packing, Step, TooLarge, Verification
 from ..base import Question
-from ..series.sampling import check_pairs
 from ..vectors.lattice import Lattice, ellipsoid_lattice
 from ..vectors.planes import Planes, plan_planes
+from ..witnesses.sampling import check_pairs
 from .base import check_encoding
 from .nikolskii import nikolskii_step, reduce_to_l2
 

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from flint import arb, arb_poly, fmpq, fmpq_poly, fmpz
 
+from ...counting.digits import from_digits, to_digits
 from ...exact import Seed, ball, ball_arithmetic, brief, floor, printable, round_down, round_up
-from ...fourier.codecs.numbering import from_digits, to_digits
 from ...metrics import Metric
 from ...results import Check, Net, Step, TooLarge, Verification
 from ..base import Ask, End, Question, rule

@@ -11,8 +11,7 @@ from flint import arb
 from ...exact import Real, ball, ball_arithmetic, brief, positive, round_down, round_up
 from ...results import Net, Packing, Step
 from ..base import Ask, End, Question, Rule, rule
-from ..series.base import constants
-from ..series.constants import ConstantPacking
+from ..witnesses.constants import ConstantPacking, constants
 from .cosines import cosine_ellipsoid
 from .jumps import JumpClass, moving_jump, random_rises, step_volume
 from .lipschitz import Lipschitz

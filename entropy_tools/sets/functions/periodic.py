@@ -14,8 +14,7 @@ from ...exact import ball, ball_arithmetic, brief, ceiling, floor, round_down, r
 from ...fourier import TrigPolynomial
 from ...fourier.weighted.spectra import LengthWeight, Spectrum
 from ...results import Membership, Net, Packing, Step, TooLarge
-from ..base import Ask, End, Question, Rule, rule
-from ..series.base import ROUNDED_OUT
+from ..base import ROUNDED_OUT, Ask, End, Question, Rule, rule
 from ..vectors.bands import Bands, Rounding
 from ..vectors.blocks import block_bound, volume_bound
 from .base import INSIDE, FunctionClass, best_volume, convex_projection, log_mean_ball

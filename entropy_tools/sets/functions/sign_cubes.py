@@ -15,9 +15,9 @@ from ... import codes
 from ...exact import ball, ball_arithmetic, best_integer, ceiling, integer, round_down, round_up
 from ...results import Check, Packing, Step
 from ..base import Ask, End, Question, rule
-from ..series.sampling import sampled_distance
-from ..series.signs import MOST_SIGNS, SignPacking, explicit_dimension, needed_distance, refuse_signs
 from ..vectors.norms import inverse, power
+from ..witnesses.sampling import sampled_distance
+from ..witnesses.signs import MOST_SIGNS, SignPacking, explicit_dimension, needed_distance, refuse_signs
 from .base import FINEST, FunctionClass, best_volume
 from .profiles import Powers
 

@@ -13,8 +13,7 @@ from ...exact import ball, ball_arithmetic, brief, round_down
 from ...metrics import Metric
 from ...results import Membership, Net, Packing, Step
 from ..base import EntropyOrders, MetricSet, Question, Rule
-from ..series.base import constants, one_centre
-from ..series.constants import ConstantPacking
+from ..witnesses.constants import ConstantPacking, constants, one_centre
 from .base import INSIDE, convex_projection, same_orders
 from .cosines import cosine_ellipsoid
 from .grids import GridNet, grid_values

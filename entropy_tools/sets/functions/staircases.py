@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpz
 
-from ...codes.volumes import log_binomial, precision_for
+from ...counting.digits import from_digits, to_digits
+from ...counting.subsets import log_binomial, precision_for, subset_at, subset_rank
 from ...exact import Seed, ball, ball_arithmetic, brief, printable, round_down
-from ...fourier.codecs.numbering import from_digits, subset_at, subset_rank, to_digits
 from ...metrics import Metric
 from ...results import Check, Net, Step, TooLarge, Verification
 from ..base import Question

@@ -11,16 +11,16 @@ import numpy as np
 from flint import arb, fmpz
 
 from ... import codes
+from ...counting.digits import to_digits
 from ...exact import Seed, ball, ball_arithmetic, brief, floor, integer, round_down, round_up
-from ...fourier.codecs.numbering import to_digits
 from ...metrics import Metric
 from ...results import Check, Membership, Packing, Step, TooLarge, Verification
 from ..base import Ask, End, EntropyOrders, MetricSet, Question, Rule, rule
 from ..parameters import is_symbolic
-from ..series.base import one_centre
-from ..series.sampling import check_pairs
-from ..series.signs import MOST_SIGNS, refuse_signs
 from ..vectors.norms import inverse, power
+from ..witnesses.constants import one_centre
+from ..witnesses.sampling import check_pairs
+from ..witnesses.signs import MOST_SIGNS, refuse_signs
 from .base import FunctionClass, log_mean_ball, same_orders
 from .members import StepFunction, values_at
 

@@ -14,8 +14,8 @@ from ...exact import Seed, ball_arithmetic, printable, round_down, round_up
 from ...metrics import Metric
 from ...results import Check, Net, Packing, Step, Verification
 from ..base import Ask, End, Question, rule
-from ..series.sampling import check_pairs
-from ..series.signs import MOST_SIGNS, refuse_signs
+from ..witnesses.sampling import check_pairs
+from ..witnesses.signs import MOST_SIGNS, refuse_signs
 from .base import check_encoding, doubling_end
 from .members import Zigzag, values_at
 

@@ -14,12 +14,9 @@ from ...metrics import LINF, Metric
 from ...results import Net, Packing, Step, TooLarge
 from ..base import Ask, End, EntropyOrders, MetricSet, Question, rule
 from ..parameters import is_symbolic
-from .constants import ConstantPacking, OneCentre
+from ..witnesses.constants import ConstantPacking, OneCentre, constants, one_centre
 from .net import Chart, SeriesNet
 from .signs import CoefficientPacking
-
-#: A member that was scaled to the boundary in floats may end this far outside it.
-ROUNDED_OUT = 1 + 1e-9
 
 
 class SeriesClass(MetricSet):
@@ -134,21 +131,6 @@ class SeriesClass(MetricSet):
         assume = tuple(relation for relation in (d >= 1, s > 0) if relation is not sympy.true)
         reason = Step("series-order", text, status="proved")
         return EntropyOrders(lower, upper, assume, (d,) if d.is_Symbol else (), reason)
-
-
-@rule("external", side="upper")
-def one_centre(question: Question, ask: Ask) -> Iterator[End]:
-    if question.eps >= question.space.enclosing_ball()[1]:
-        yield End.counted("upper", 1, OneCentre(question.space, question.eps, question.metric).derivation())
-
-
-@rule("packing", side="lower")
-def constants(question: Question, ask: Ask) -> Iterator[End]:
-    low, high = question.space.constants
-    text = (
-        f"The class contains the constants from {brief(low, 'up')} to {brief(high, 'down')}, spaced evenly."
-    )
-    yield End.counted("lower", math.ceil((high - low) / question.eps), Step("constants", text))
 
 
 @rule("external", side="lower")

@@ -16,7 +16,7 @@ from ...metrics import LINF, Metric
 from ...progress import progress
 from ...results import Check, Net, Step, TooLarge, Verification
 from ..base import Question
-from .sampling import check_round_trips
+from ..witnesses.sampling import check_round_trips
 
 #: The proof keeps this far inside the radius, which leaves the encoder room for its own certificate.
 _PROOF_SHARE = Fraction(99, 100)

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly_ctx
 
-from ...rates.formulas import RELATIONS, Formula, FormulaError
+from ...formulas.tree import RELATIONS, Formula, FormulaError
 from .coordinates import NAMES, minus
 
 #: A numerator and a denominator.

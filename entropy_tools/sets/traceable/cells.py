@@ -11,8 +11,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ...rates.formulas import Formula, FormulaError, node, number
-from ...rates.parsing import parse_expression
+from ...formulas.parsing import parse_expression
+from ...formulas.tree import Formula, FormulaError, node, number
 from .coordinates import (
     MOST_DIMENSIONS,
     NAMES,

@@ -15,9 +15,9 @@ from typing import Any, TypeAlias
 from flint import fmpq, fmpq_poly
 
 from ...exact import ball_arithmetic
+from ...formulas.evaluation import truth
+from ...formulas.tree import Formula
 from ...intervals.arithmetic import fraction
-from ...rates.evaluation import truth
-from ...rates.formulas import Formula
 from ...results import TooLarge
 from .algebraic import by_power, factors, ring, sign_polynomials
 from .coordinates import NAMES, axes_of, guarded, place

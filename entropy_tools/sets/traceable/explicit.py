@@ -8,12 +8,12 @@ from functools import cached_property
 import numpy as np
 
 from ...exact import ball_arithmetic, round_down, round_up
+from ...formulas.tree import Formula
 from ...intervals import Enclosure, Expression
 from ...intervals.arithmetic import between
 from ...intervals.derivatives import derivative
 from ...intervals.evaluation import Values
 from ...intervals.graph import Graph, Node
-from ...rates.formulas import Formula
 from ...results import TooLarge
 from .coordinates import NAMES, axes_of, coordinate, minus
 from .pieces import Box, Piece

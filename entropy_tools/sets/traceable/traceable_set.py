@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from ...exact import Real, Seed, at_points, integer, positive, rational
-from ...rates.evaluation import truth
-from ...rates.formulas import Formula, number
-from ...rates.parsing import parse_statement
+from ...formulas.evaluation import truth
+from ...formulas.parsing import parse_statement
+from ...formulas.tree import Formula, number
 from ...results import Bounds, Membership, Step
 from .cells import Cell, check_graph, is_listing, overlap
 from .coordinates import (

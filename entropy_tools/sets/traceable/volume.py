@@ -6,7 +6,7 @@ from itertools import product
 
 import numpy as np
 
-from ...rates.formulas import node, number
+from ...formulas.tree import node, number
 from .cells import HALF, MINUS_HALF, Cell, parametrise
 from .coordinates import minus, substitute
 from .explicit import Function

@@ -9,11 +9,10 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from ...codes.volumes import log_binomial
+from ...counting.subsets import log_binomial
 from ...exact import Real, ball, ball_arithmetic, brief, floor, round_down
 from ...results import Membership, Step, TooLarge
-from ..base import Ask, End, Question, Rule
-from ..series.base import ROUNDED_OUT
+from ..base import ROUNDED_OUT, Ask, End, Question, Rule
 from .axes import Axes
 from .bands import Bands
 from .base import (

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 from flint import arb
 
-from ...codes.volumes import precision_for
+from ...counting.subsets import precision_for
 from ...exact import Real, Seed, ball, ball_arithmetic, brief, choice, integer, positive, round_down, round_up
 from ...finite.tables import read_table
 from ...metrics import L2, Metric

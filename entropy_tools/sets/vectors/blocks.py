@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 from flint import arb
 
-from ...codes.volumes import precision_for
+from ...counting.subsets import precision_for
 from ...exact import ball, round_down, round_up
 from ...results import Step
 from ..base import End

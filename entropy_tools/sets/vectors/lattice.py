@@ -9,11 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from flint import arb
 
+from ...counting.range_coder import RangeCode
 from ...exact import ball, ball_arithmetic, brief, floor, printable, round_down, round_up
-from ...fourier.codecs.range_coder import RangeCode
 from ...results import Check, Step, TooLarge
-from ..base import End
-from ..series.base import ROUNDED_OUT
+from ..base import ROUNDED_OUT, End
 from .bands import Bands
 from .norms import LONGEST, STEP_RANGE, Exponent, comparison, inverse, power, remainder, step_below
 

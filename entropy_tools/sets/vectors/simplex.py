@@ -10,10 +10,9 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpz
 
-from ...codes.volumes import log_binomial, precision_for
+from ...counting.subsets import log_binomial, precision_for, subset_at, subset_rank
 from ...exact import ball, ball_arithmetic, brief, ceiling, floor, round_down
 from ...finite.tables import whole_numbers
-from ...fourier.codecs.numbering import subset_at, subset_rank
 from ...results import Check, Membership, Step, TooLarge
 from ..base import Ask, End, Question, Rule
 from .ball import Ball, draw_sparse

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...codes.volumes import log_binomial
+from ...counting.subsets import log_binomial
 from ...exact import Real, ball, brief, integer, round_down
 from ...results import Membership, Step
 from ..base import Ask, End, Question, Rule

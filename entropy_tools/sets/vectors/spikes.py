@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 from flint import arb
 
-from ...codes.volumes import log_binomial
+from ...counting.subsets import log_binomial
 from ...exact import ball, round_down
 from ...results import Step
 from ..base import End

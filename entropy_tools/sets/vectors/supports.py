@@ -9,8 +9,8 @@ import numpy as np
 from flint import fmpz
 
 from ... import codes
+from ...counting.subsets import subset_at, subset_rank
 from ...exact import ball, ball_arithmetic, floor, round_down, round_up
-from ...fourier.codecs.numbering import subset_at, subset_rank
 from ...results import Check, Step, TooLarge
 from .lattice import MOST_NATS
 from .norms import Exponent, below, inverse, power

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from flint import arb
 
-from ...codes.volumes import log_binomial
+from ...counting.subsets import log_binomial
 from ...exact import ball, best_integer, ceiling, floor, round_down, round_up
 from ...results import Step
 from ..base import End

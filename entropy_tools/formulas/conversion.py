@@ -9,7 +9,7 @@ from typing import Any
 
 import sympy as sp
 
-from .formulas import FUNCTIONS, Formula, FormulaError, node, number, quote
+from .tree import FUNCTIONS, Formula, FormulaError, node, number, quote
 
 MOST_NODES = 4000
 MOST_LEVELS = 80
@@ -97,7 +97,7 @@ def to_sympy(formula: Formula, symbols: Mapping[str, Any] | None = None) -> Any:
     Names are looked up in `symbols`, and are otherwise the caller's symbols or plain real ones.
     A power or factorial that SymPy would take long to write out is refused.
 
-    >>> from entropy_tools.rates.parsing import parse
+    >>> from entropy_tools.formulas.parsing import parse
     >>> to_sympy(parse("2d/(2+d) + 0.1 ln(N)"))
     2*d/(d + 2) + log(N)/10
     """

@@ -109,7 +109,7 @@ class Formula:
 
         Each statement has a value wherever the earlier ones hold. "and" and "or" shield no part.
 
-        >>> from entropy_tools.rates.parsing import parse
+        >>> from entropy_tools.formulas.parsing import parse
         >>> [(str(part), str(needs)) for part, needs in parse("1/(1/x)").requirements()]
         [('1/x', 'x != 0'), ('1/(1/x)', '1/x != 0')]
         """

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 from flint import arb, fmpz
 
 from ..exact import ball, ball_arithmetic
-from .formulas import RELATIONS, Formula
+from .tree import RELATIONS, Formula
 
 Point: TypeAlias = Mapping[str, Fraction]
 
@@ -29,7 +29,7 @@ class _NoValue(ArithmeticError):
 def truth(statement: Formula, point: Point) -> bool | None:
     """Whether `statement` holds at `point`; None if that is undecided or rests on a part with no value.
 
-    >>> from entropy_tools.rates.parsing import parse
+    >>> from entropy_tools.formulas.parsing import parse
     >>> [truth(parse("log(x) < x/x"), {"x": Fraction(x)}) for x in (2, 3, 0)]
     [True, False, None]
     """

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from .formulas import FormulaError, quote
+from .tree import FormulaError, quote
 
 MOST_CHARACTERS = 4000
 MOST_DIGITS = 400

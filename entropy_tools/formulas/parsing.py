@@ -6,8 +6,8 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any, NoReturn
 
-from .formulas import CONNECTIVES, FUNCTIONS, RELATIONS, Formula, FormulaError, node, number, quote
 from .tokens import MOST_CHARACTERS, Token, tokenize
+from .tree import CONNECTIVES, FUNCTIONS, RELATIONS, Formula, FormulaError, node, number, quote
 
 MOST_DEPTH = 40
 _BRACKETS = {"(": ")", "{": "}", "[": "]"}

@@ -1,6 +1,7 @@
 """Packings and nets made of constant functions."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -9,7 +10,7 @@ from typing import Any
 from ...exact import Seed, brief, round_down, round_up
 from ...metrics import Metric
 from ...results import Check, Net, Packing, Step, Verification
-from ..base import Question
+from ..base import Ask, End, Question, rule
 from .sampling import check_round_trips
 
 
@@ -96,3 +97,18 @@ class OneCentre(Net):
     def verify(self, rng: Seed = 0) -> Verification:
         covers = Check("the radius is at most eps", self.space.enclosing_ball()[1] <= self.eps, "certified")
         return Verification((covers, check_round_trips(self, rng)))
+
+
+@rule("external", side="upper")
+def one_centre(question: Question, ask: Ask) -> Iterator[End]:
+    if question.eps >= question.space.enclosing_ball()[1]:
+        yield End.counted("upper", 1, OneCentre(question.space, question.eps, question.metric).derivation())
+
+
+@rule("packing", side="lower")
+def constants(question: Question, ask: Ask) -> Iterator[End]:
+    low, high = question.space.constants
+    text = (
+        f"The class contains the constants from {brief(low, 'up')} to {brief(high, 'down')}, spaced evenly."
+    )
+    yield End.counted("lower", math.ceil((high - low) / question.eps), Step("constants", text))

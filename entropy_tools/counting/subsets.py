@@ -1,66 +1,12 @@
-"""Numbering frequencies, digits and subsets by integers of any length."""
+"""Counting and numbering subsets, by integers of any length."""
 
 import bisect
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 
 from flint import arb, fmpz
 
-from ...exact import ball_arithmetic, ceiling
-
-
-def frequencies_below(level: int, d: int, real: bool) -> int:
-    """How many frequencies have max_i |k_i| < level. If `real`, +k and -k count once and 0 not at all."""
-    full = (2 * level - 1) ** d if level else 0
-    return full // 2 if real else full
-
-
-def frequency_rank(k: list[int], real: bool) -> int:
-    """The place of k in an order that runs through the shells max_i |k_i| = r one by one."""
-    r, d = max(map(abs, k)), len(k)
-    if r == 0:
-        return 0
-    pivot = [abs(entry) for entry in k].index(r)
-    sign, inner, outer, within = k[pivot] // r, 2 * r - 1, 2 * r + 1, 0
-    for axis, entry in enumerate(k):
-        if axis != pivot:
-            side = inner if axis < pivot else outer
-            within = within * side + sign * entry + side // 2
-    half = inner**d // 2 + (outer**d - inner**pivot * outer ** (d - pivot)) // 2 + within
-    return half if real else 1 + 2 * half + (sign < 0)
-
-
-def frequency_at(rank: int, d: int, real: bool) -> list[int]:
-    """The inverse of `frequency_rank`. If `real`, the first entry of the largest size is positive."""
-    if not real and rank == 0:
-        return [0] * d
-    half, negated = (rank, 0) if real else divmod(rank - 1, 2)
-    r = (int(fmpz(2 * half + 1).root(d)) + 1) // 2
-    inner, outer = 2 * r - 1, 2 * r + 1
-    within, pivot, face = half - inner**d // 2, 0, outer ** (d - 1)
-    while within >= face:
-        within, pivot, face = within - face, pivot + 1, face // outer * inner
-    k = [r] * d
-    for axis in reversed(range(d)):
-        if axis != pivot:
-            side = inner if axis < pivot else outer
-            within, digit = divmod(within, side)
-            k[axis] = digit - side // 2
-    return [-entry for entry in k] if negated else k
-
-
-def from_digits(digits: Sequence[int], base: int) -> fmpz:
-    """The number with these digits, highest first. A digit may exceed the base."""
-    if len(digits) <= 1:
-        return fmpz(sum(digits))
-    low = len(digits) // 2
-    return from_digits(digits[:-low], base) * fmpz(base) ** low + from_digits(digits[-low:], base)
-
-
-def to_digits(value: fmpz, base: int, count: int) -> list[int]:
-    if count <= 1:
-        return [int(value)] * count
-    high, low = divmod(value, fmpz(base) ** (count // 2))
-    return to_digits(high, base, count - count // 2) + to_digits(low, base, count // 2)
+from ..exact import ball_arithmetic, ceiling
 
 
 def sparse_words(length: int, symbols: int, terms: int) -> fmpz:
@@ -132,3 +78,12 @@ def _guess_position(rank: fmpz, size: int) -> int:
         return (arb(start + shift + 1).lgamma() - arb(start + shift + 1 - size).lgamma()).mid()
 
     return start + bisect.bisect_right(range(size + 1), target, key=excess) - 1
+
+
+def precision_for(n: int) -> AbstractContextManager[None]:
+    """Enough bits that terms of size n ln n cancel to a small error, for any n that a float can hold."""
+    return ball_arithmetic(min(n.bit_length(), 2048) + 96)
+
+
+def log_binomial(n: int, k: int) -> arb:
+    return arb(n + 1).lgamma() - arb(k + 1).lgamma() - arb(n - k + 1).lgamma()

@@ -1,0 +1,43 @@
+"""Numbering the frequencies, shell by shell."""
+
+from flint import fmpz
+
+
+def frequencies_below(level: int, d: int, real: bool) -> int:
+    """How many frequencies have max_i |k_i| < level. If `real`, +k and -k count once and 0 not at all."""
+    full = (2 * level - 1) ** d if level else 0
+    return full // 2 if real else full
+
+
+def frequency_rank(k: list[int], real: bool) -> int:
+    """The place of k in an order that runs through the shells max_i |k_i| = r one by one."""
+    r, d = max(map(abs, k)), len(k)
+    if r == 0:
+        return 0
+    pivot = [abs(entry) for entry in k].index(r)
+    sign, inner, outer, within = k[pivot] // r, 2 * r - 1, 2 * r + 1, 0
+    for axis, entry in enumerate(k):
+        if axis != pivot:
+            side = inner if axis < pivot else outer
+            within = within * side + sign * entry + side // 2
+    half = inner**d // 2 + (outer**d - inner**pivot * outer ** (d - pivot)) // 2 + within
+    return half if real else 1 + 2 * half + (sign < 0)
+
+
+def frequency_at(rank: int, d: int, real: bool) -> list[int]:
+    """The inverse of `frequency_rank`. If `real`, the first entry of the largest size is positive."""
+    if not real and rank == 0:
+        return [0] * d
+    half, negated = (rank, 0) if real else divmod(rank - 1, 2)
+    r = (int(fmpz(2 * half + 1).root(d)) + 1) // 2
+    inner, outer = 2 * r - 1, 2 * r + 1
+    within, pivot, face = half - inner**d // 2, 0, outer ** (d - 1)
+    while within >= face:
+        within, pivot, face = within - face, pivot + 1, face // outer * inner
+    k = [r] * d
+    for axis in reversed(range(d)):
+        if axis != pivot:
+            side = inner if axis < pivot else outer
+            within, digit = divmod(within, side)
+            k[axis] = digit - side // 2
+    return [-entry for entry in k] if negated else k

@@ -1,0 +1,1 @@
+"""Packings, nets and their checks that several families of functions share."""
