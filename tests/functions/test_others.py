@@ -11,9 +11,9 @@ from scipy import special
 
 import entropy_tools as et
 from entropy_tools.exact import ball_arithmetic
-from entropy_tools.sets.functions.coordinates import Coordinates
+from entropy_tools.sets.functions.jumps.staircases import Staircase
 from entropy_tools.sets.functions.members import StepFunction
-from entropy_tools.sets.functions.staircases import Staircase
+from entropy_tools.sets.functions.periodic.coordinates import Coordinates
 
 X = (np.arange(2**17) + 0.5) / 2**17
 

@@ -6,15 +6,16 @@ from ...networks import ReLUNetworks
 from ...networks.classes.architecture import Architecture
 from ...networks.classes.net import OneNetwork, RoundedWeights
 from ...sets.functions import BoundedVariation, Monotone, VCClass
-from ...sets.functions.bounded_variation import JordanNet
-from ...sets.functions.coordinates import CoordinateNet, CoordinatePacking, Coordinates
-from ...sets.functions.grids import GridNet, GridPlan
-from ...sets.functions.periodic import PeriodicClass
+from ...sets.functions.jumps.jordan import JordanNet
+from ...sets.functions.jumps.staircases import CrossingNet, Staircase
+from ...sets.functions.periodic.base import PeriodicClass
+from ...sets.functions.periodic.coordinates import CoordinateNet, CoordinatePacking, Coordinates
 from ...sets.functions.sign_cubes import CubeClass, CubePacking
-from ...sets.functions.smooth import SmoothClass
-from ...sets.functions.staircases import Staircase, StaircaseNet
+from ...sets.functions.smooth.base import SmoothClass
+from ...sets.functions.smooth.grid_net import GridNet
+from ...sets.functions.smooth.grids import GridPlan
+from ...sets.functions.smooth.zigzags import ZigzagNet, ZigzagPacking
 from ...sets.functions.vc_class import ThresholdPacking
-from ...sets.functions.zigzags import ZigzagNet, ZigzagPacking
 from ...sets.vectors.lattice import Lattice
 from ...sets.vectors.planes import Planes
 from ..schema import FINITE, NOTHING, POSITIVE, SIZE, Form, array, many, one, whole
@@ -35,7 +36,7 @@ FORMS = (
     family("zigzag-net", ZigzagNet, (SmoothClass,), cells=LENGTH),
     family("zigzag-packing", ZigzagPacking, (SmoothClass,), cells=PLACES),
     Form("staircase", Staircase, top=POSITIVE, steps=LENGTH, cells=_WORD, refinement=_WORD),
-    family("staircase-net", StaircaseNet, (Monotone,), code=one(Staircase)),
+    family("staircase-net", CrossingNet, (Monotone,), code=one(Staircase)),
     family("jordan-net", JordanNet, (BoundedVariation,), code=one(Staircase)),
     Form(
         "grid-plan",

@@ -2,7 +2,8 @@
 
 from ...fourier.cosines import CosineSum
 from ...fourier.polynomial import TrigPolynomial, _RealPolynomial
-from ...sets.functions.members import Cones, StepFunction, Wave, Zigzag
+from ...sets.functions.members import StepFunction
+from ...sets.functions.smooth.members import Cones, Wave, Zigzag
 from ..schema import FINITE, POSITIVE, Form, array, whole
 from .series import DIMENSION
 

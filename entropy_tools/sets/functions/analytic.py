@@ -11,7 +11,7 @@ from ...metrics import Metric
 from ..base import EntropyOrders, MetricSet
 from ..parameters import read_dimension
 from .base import same_orders
-from .periodic import PeriodicClass
+from .periodic.base import PeriodicClass
 
 
 @dataclass(frozen=True, init=False, repr=False)

@@ -1,6 +1,5 @@
 """What the classes of real functions on the unit cube have in common."""
 
-import math
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
@@ -13,25 +12,18 @@ from flint import arb
 from ...exact import (
     Seed,
     ball,
-    ball_arithmetic,
-    best_integer,
     brief,
-    ceiling,
     choice,
     integer,
-    round_down,
-    round_up,
 )
 from ...metrics import L2, Metric
 from ...results import Check, Net, Packing, Step, TooLarge
-from ..base import Ask, End, EntropyOrders, MetricSet, Question, Side, rule
+from ..base import Ask, End, EntropyOrders, MetricSet, Question, rule
 from ..parameters import is_symbolic
 from ..vectors.norms import inverse, log_unit_volume
 from ..witnesses.constants import OneCentre
 from ..witnesses.sampling import check_round_trips
 
-#: No rule uses a finer grid: the entropy would be past the range of floats.
-FINEST = 10**300
 #: Members are built this far inside a boundary, so that rounding cannot push them out.
 INSIDE = 1 - 1e-9
 
@@ -133,34 +125,9 @@ def same_orders(order: Callable[..., Any], reason: str, d: Any = 1, s: Any = 1) 
     return EntropyOrders(both, both, assume, (d,) if d.is_Symbol else (), step)
 
 
-def log_score(nats: arb) -> float:
-    """A float that grows with `nats`, however large that is."""
-    return float(nats.mid().log()) if nats.mid() > 0 else -math.inf
-
-
 def log_mean_ball(count: int, radius: Fraction, p: Fraction | float) -> arb:
     """ln of the volume of {y in R^count : mean |y_i|^p <= radius^p}."""
     return log_unit_volume(count, p) + count * (ball(radius).log() + ball(inverse(p)) * arb(count).log())
-
-
-def best_volume(nats: Callable[[int], arb], least: int, most: int) -> tuple[int, float]:
-    """A grid in the range at which a lower bound is about largest, and that bound."""
-    n = best_integer(lambda n: log_score(nats(n)), least, max(least, min(most, FINEST)))
-    return n, max(0.0, round_down(nats(n)))
-
-
-def whole_above(value: arb) -> int:
-    """An integer that is at least every point of a finite ball."""
-    return ceiling(value.upper())
-
-
-def doubling_end(side: Side, bits: int, factor: int, step: Step) -> End:
-    """The end for the count factor 2^bits."""
-    if bits <= 10**7:
-        return End.counted(side, factor << bits, step)
-    with ball_arithmetic():
-        total = bits * arb.const_log2() + arb(factor).log()
-        return End(side, round_down(total) if side == "lower" else round_up(total), step)
 
 
 @rule("internal", side="upper")

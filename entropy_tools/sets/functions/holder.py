@@ -8,7 +8,7 @@ from typing import Any
 from ...exact import Real, brief, positive
 from ...results import TooLarge
 from ..parameters import is_symbolic, read_dimension
-from .smooth import SmoothClass
+from .smooth.base import SmoothClass
 
 MOST_SMOOTHNESS = 64
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...exact import Real, brief, positive
 from ..parameters import read_dimension
-from .smooth import SmoothClass
+from .smooth.base import SmoothClass
 
 
 @dataclass(frozen=True, init=False, repr=False)

@@ -12,13 +12,14 @@ from ...exact import Real, ball, ball_arithmetic, brief, positive, round_down, r
 from ...results import Net, Packing, Step
 from ..base import Ask, End, Question, Rule, rule
 from ..witnesses.constants import ConstantPacking, constants
-from .cosines import cosine_ellipsoid
-from .jumps import JumpClass, moving_jump, random_rises, step_volume
+from .grid_search import Powers
+from .information import sign_information
+from .jumps.base import JumpClass, moving_jump, random_rises, step_volume
+from .jumps.staircases import MOST_EXPONENT, CrossingNet, Staircase
 from .lipschitz import Lipschitz
 from .members import StepFunction
-from .profiles import Powers
-from .sign_cubes import sign_code, sign_information
-from .staircases import MOST_EXPONENT, Staircase, StaircaseNet
+from .sign_cubes import sign_code
+from .smooth.cosines import cosine_ellipsoid
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -62,7 +63,7 @@ class Monotone(JumpClass):
         return {**super().packers(), "constants": ConstantPacking.build}
 
     def coverers(self, question: Question) -> Mapping[str, Callable[[Question], Net]]:
-        return {"staircase": StaircaseNet.build} if question.metric.p < math.inf else {}
+        return {"staircase": CrossingNet.build} if question.metric.p < math.inf else {}
 
     def height_limits(self) -> Powers:
         return [(ball(self.bound / 2), Fraction(1))]

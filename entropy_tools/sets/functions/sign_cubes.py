@@ -5,21 +5,20 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from flint import arb
 
 from ... import codes
-from ...exact import ball, ball_arithmetic, best_integer, ceiling, integer, round_down, round_up
+from ...exact import ball, ball_arithmetic, best_integer, integer, round_down, round_up
 from ...results import Check, Packing, Step
 from ..base import Ask, End, Question, rule
 from ..vectors.norms import inverse, power
 from ..witnesses.sampling import sampled_distance
 from ..witnesses.signs import MOST_SIGNS, SignPacking, explicit_dimension, needed_distance, refuse_signs
-from .base import FINEST, FunctionClass, best_volume
-from .profiles import Powers
+from .base import FunctionClass
+from .grid_search import Powers, finest, tallest
 
 
 @dataclass(frozen=True)
@@ -96,83 +95,11 @@ def short_float(value: arb) -> float:
     return math.ldexp(math.floor(mantissa * 2**30), exponent - 30) if mantissa > 0 else 0.0
 
 
-def tallest(limits: Powers, n: int) -> arb:
-    return min((size * power(arb(n), -decay)).lower() for size, decay in limits)
-
-
-def finest(limits: Powers, height: arb) -> int:
-    """About the largest n whose bumps are taller than `height`; 0 if there is none."""
-    reach = arb(FINEST)
-    for size, decay in limits:
-        if not size > height:
-            return 0
-        if decay:
-            reach = reach.min(power(size / height, 1 / decay).min(2 * FINEST).lower())
-    return max(1, ceiling(reach * (1 - arb(2) ** -100)) - 1)
-
-
 def one_flip(space: CubeClass, height: arb, cells: int, p: Fraction | float) -> arb:
     return 2 * height * space.bump_norm(p) * power(cells, -inverse(p))
 
 
-def information(error: arb, p: Fraction | float) -> arb:
-    """The nats per sign that it takes to reproduce fair signs within a mean error of `error` < 1 in l^p."""
-    if p == math.inf:
-        return arb.const_log2()
-    wrong = (error / 2).min(power(error, Fraction(p)))
-    if p >= 2:
-        wrong = wrong.min(error * error / (2 + 2 * (1 - error * error).sqrt()))
-    wrong = wrong.upper().max(arb(2) ** -200)
-    return _known(wrong) if p in (1, 2) else _known(wrong).max(_by_tangent(error, Fraction(p)))
-
-
-def _known(wrong: arb) -> arb:
-    """ln 2 - h(wrong): what is known of a sign whose guess is wrong with this chance."""
-    return arb.const_log2() + wrong * wrong.log() + (1 - wrong) * (1 - wrong).log()
-
-
-@lru_cache(maxsize=16)
-def _tangents(p: Fraction) -> tuple[np.ndarray, np.ndarray]:
-    """Prices c, and the least of (what is known) + c error^p over 512 ranges of the chance of error."""
-    chances, exponent = [arb(j) / 1024 for j in range(1, 513)], -1 / (p - 1)
-    errors = (power(2, p) * power(power(q, exponent) + power(1 - q, exponent), 1 - p) for q in chances[:-1])
-    least, known = (
-        np.array(list(map(round_down, row))).clip(0) for row in ([0, *errors], map(_known, chances))
-    )
-    prices = np.geomspace(0.01, 10, 400)
-    # One product and one sum of nonnegative floats lose less than this margin.
-    return prices, (known + prices[:, None] * least).min(axis=1) * (1 - 2.0**-48)
-
-
-def _by_tangent(error: arb, p: Fraction) -> arb:
-    (prices, totals), allowed = _tangents(p), power(error, p)
-    best = (totals - prices * min(round_up(allowed), 2)).argmax()
-    return float(totals[best]) - float(prices[best]) * allowed
-
-
-@rule("external", side="lower")
-def sign_information(question: Question, ask: Ask) -> Iterator[End]:
-    space, p = question.space, question.metric.p
-    with ball_arithmetic():
-        limits, needed = space.height_limits(), ball(question.eps) / space.bump_norm(p)
-
-        def nats(n: int) -> arb:
-            error = needed / tallest(limits, n)
-            return arb(n) ** space.d * information(error, p) if error < 1 else arb(0)
-
-        if not (most := finest(limits, needed)):
-            return
-        n, found = best_volume(nats, 1, most)
-        height = round_down(tallest(limits, n))
-    text = (
-        "The nearest centre to a random pattern of signs lets one guess each sign, with a chance of error "
-        "of at most q. So its index carries at least ln 2 - h(q) nats for each cell."
-    )
-    formula = r"\ln N(\varepsilon) \ge n^d \,(\ln 2 - h(q))"
-    yield End("lower", found, Step("sign-information", text, formula, parents=(space.cube_step(n, height),)))
-
-
-def _best_grid(question: Question, most: int) -> tuple[int, Callable[[int], tuple[int, int]]]:
+def _best_code_grid(question: Question, most: int) -> tuple[int, Callable[[int], tuple[int, int]]]:
     """The grid with the largest Gilbert-Varshamov bound, and the length and distance of each grid's code."""
     space, p = question.space, question.metric.p
     limits = space.height_limits()
@@ -189,7 +116,7 @@ def _best_grid(question: Question, most: int) -> tuple[int, Callable[[int], tupl
 def sign_code(question: Question, ask: Ask) -> Iterator[End]:
     space = question.space
     with ball_arithmetic():
-        n, code = _best_grid(question, 2 ** (1000 // space.d))
+        n, code = _best_code_grid(question, 2 ** (1000 // space.d))
         (cells, distance), height = code(n), round_down(tallest(space.height_limits(), n))
     text = "Patterns that differ in m cells are more than eps apart; the Gilbert-Varshamov bound counts them."
     step = Step("sign-code", text, values={"m": distance}, parents=(space.cube_step(n, height),))
@@ -203,7 +130,7 @@ class CubePacking(SignPacking):
     @ball_arithmetic()
     def build(cls, question: Question) -> "CubePacking":
         space = question.space
-        guess, code = _best_grid(question, 2 ** (1000 // space.d))
+        guess, code = _best_code_grid(question, 2 ** (1000 // space.d))
         refuse_signs(guess**space.d, MOST_SIGNS)
         most = min(2 * guess, math.floor(MOST_SIGNS ** (1 / space.d) + 1e-9))
         found = best_integer(lambda n: explicit_dimension(*code(n)), max(1, guess // 4), most)

@@ -15,8 +15,8 @@ from ..base import Ask, End, EntropyOrders, MetricSet, Question, Rule, rule
 from ..parameters import is_symbolic, read_dimension
 from ..vectors.norms import inverse, power
 from .base import same_orders
-from .periodic import PeriodicClass
-from .small_balls import gaussian_centres
+from .periodic.base import PeriodicClass
+from .periodic.small_balls import gaussian_centres
 
 
 @dataclass(frozen=True, init=False, repr=False)

@@ -9,15 +9,16 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from ...codes.code import from_bits, to_bits
-from ...exact import Seed, ball_arithmetic, printable, round_down, round_up
-from ...metrics import Metric
-from ...results import Check, Net, Packing, Step, Verification
-from ..base import Ask, End, Question, rule
-from ..witnesses.sampling import check_pairs
-from ..witnesses.signs import MOST_SIGNS, refuse_signs
-from .base import check_encoding, doubling_end
-from .members import Zigzag, values_at
+from ....codes.code import from_bits, to_bits
+from ....exact import Seed, ball_arithmetic, printable, round_down, round_up
+from ....metrics import Metric
+from ....results import Check, Net, Packing, Step, Verification
+from ...base import Ask, End, Question, Side, rule
+from ...witnesses.sampling import check_pairs
+from ...witnesses.signs import MOST_SIGNS, refuse_signs
+from ..base import check_encoding
+from ..members import values_at
+from .members import Zigzag
 
 
 @dataclass(frozen=True, repr=False)
@@ -172,7 +173,7 @@ def _packing_step(cells: int) -> Step:
 @rule("external", "internal", side="upper")
 def zigzag_cover(question: Question, ask: Ask) -> Iterator[End]:
     net = ZigzagNet.plan(question)
-    yield doubling_end("upper", net.turns, net.starts, net.derivation())
+    yield _doubling_end("upper", net.turns, net.starts, net.derivation())
 
 
 @rule("packing", side="lower")
@@ -182,9 +183,18 @@ def zigzag_packing(question: Question, ask: Ask) -> Iterator[End]:
     cells = _packed_cells(question)
     room = _room(question.space, cells)
     if room >= cells:
-        yield doubling_end("lower", cells, 1, _packing_step(cells))
+        yield _doubling_end("lower", cells, 1, _packing_step(cells))
     elif room:
         with ball_arithmetic():
             nats = round_down(cells * (2 * (arb.pi() / (2 * room + 2)).cos()).log())
         text = "At least (2 cos(pi / (2J + 2)))^n of the broken lines stay within J steps of 0."
         yield End("lower", nats, Step("zigzag-strip", text, "", {"J": room}, parents=(_packing_step(cells),)))
+
+
+def _doubling_end(side: Side, bits: int, factor: int, step: Step) -> End:
+    """The end for the count factor 2^bits."""
+    if bits <= 10**7:
+        return End.counted(side, factor << bits, step)
+    with ball_arithmetic():
+        total = bits * arb.const_log2() + arb(factor).log()
+        return End(side, round_down(total) if side == "lower" else round_up(total), step)

@@ -10,17 +10,18 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from ...exact import ball, ball_arithmetic, brief, ceiling, floor, round_down, round_up
-from ...fourier import TrigPolynomial
-from ...fourier.weighted.spectra import LengthWeight, Spectrum
-from ...results import Membership, Net, Packing, Step, TooLarge
-from ..base import ROUNDED_OUT, Ask, End, Question, Rule, rule
-from ..vectors.bands import Bands, Rounding
-from ..vectors.blocks import block_bound, volume_bound
-from .base import INSIDE, FunctionClass, best_volume, convex_projection, log_mean_ball
+from ....exact import ball, ball_arithmetic, brief, ceiling, floor, round_down, round_up
+from ....fourier import TrigPolynomial
+from ....fourier.weighted.spectra import LengthWeight, Spectrum
+from ....results import Membership, Net, Packing, Step, TooLarge
+from ...base import ROUNDED_OUT, Ask, End, Question, Rule, rule
+from ...vectors.bands import Bands, Rounding
+from ...vectors.blocks import block_bound, volume_bound
+from ..base import INSIDE, FunctionClass, convex_projection, log_mean_ball
+from ..grid_search import best_grid
+from ..shells import MOST_LOG_COUNT, shell_bands, shell_levels
 from .coordinates import CoordinateNet, CoordinatePacking, Coordinates
 from .nikolskii import nikolskii
-from .shells import MOST_LOG_COUNT, shell_bands, shell_levels
 
 
 class PeriodicClass(FunctionClass):
@@ -174,7 +175,7 @@ def mean_volume(question: Question, ask: Ask) -> Iterator[End]:
 
     if eps < space.C:
         with ball_arithmetic():
-            sides, found = best_volume(nats, 1, floor((2 * space.cutoff(eps) + 2).min(2 ** (1100 // d))))
+            sides, found = best_grid(nats, 1, floor((2 * space.cutoff(eps) + 2).min(2 ** (1100 // d))))
         text = (
             "The means over (2K + 1)^d cells of the members of degree K fill an ellipsoid, whose volume the "
             "balls of a net must match."

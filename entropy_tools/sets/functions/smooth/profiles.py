@@ -10,11 +10,9 @@ from functools import lru_cache
 import numpy as np
 from flint import arb, fmpq, fmpq_poly
 
-from ...exact import ball
-from ..vectors.norms import power
-
-#: Pairs (c, e): a quantity that is c n^e on a grid of n cells per axis.
-Powers = Sequence[tuple[arb, Fraction]]
+from ....exact import ball
+from ...vectors.norms import power
+from ..grid_search import Powers
 
 
 def split_smoothness(s: Fraction) -> tuple[int, Fraction]:

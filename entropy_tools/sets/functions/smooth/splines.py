@@ -9,13 +9,13 @@ from functools import lru_cache, partial, reduce
 import numpy as np
 from flint import arb, fmpz_poly
 
-from ...exact import ball, ball_arithmetic, round_down
-from ...results import Step
-from ..base import Ask, End, Question, rule
-from ..vectors.norms import power
-from .base import FINEST, best_volume, log_mean_ball, whole_above
+from ....exact import ball, ball_arithmetic, round_down
+from ....results import Step
+from ...base import Ask, End, Question, rule
+from ...vectors.norms import power
+from ..base import log_mean_ball
+from ..grid_search import FINEST, best_grid, finest, tallest, whole_above
 from .profiles import interpolated_growth, split_smoothness
-from .sign_cubes import finest, tallest
 
 #: About the most operations that one bound on a gradient may take.
 _MOST_WORK = 10**7
@@ -107,7 +107,7 @@ def spline_volume(question: Question, ask: Ask) -> Iterator[End]:
             slopes = [*(arb(2) ** j for j in range(degree)), arb(gradient_bound(d, degree)) / d]
             limits = space.fitting(interpolated_growth(slopes, d, space.s))
             most = min(finest(limits, ball(eps)) + 1, 2 ** (1100 // d + 1))
-            half, found = best_volume(partial(nats, order, root, norm), 1, most)
+            half, found = best_grid(partial(nats, order, root, norm), 1, most)
         text = (
             "The class contains the periodic splines on n^d cells whose coefficients lie in a polytope. Their "
             f"{name} fill a body whose volume the balls of a net must match."
@@ -148,7 +148,7 @@ def bridge_volume(question: Question, ask: Ask) -> Iterator[End]:
 
     if (p := question.metric.p) < math.inf:
         with ball_arithmetic():
-            n, found = best_volume(nats, 2, whole_above(ball(min(slope / eps / blocks, FINEST))))
+            n, found = best_grid(nats, 2, whole_above(ball(min(slope / eps / blocks, FINEST))))
         text = (
             "The class contains the broken lines with slopes in [-L, L] that return to 0 after each of b blocks "
             "of n cells. Their local means fill a body whose volume the balls of a net must match."

@@ -9,13 +9,13 @@ from typing import Any
 
 from flint import arb
 
-from ...exact import ball, ball_arithmetic, floor, round_up
-from ...results import Step
-from ..base import Ask, End, Question, rule
-from ..vectors.blocks import block_bound
-from ..vectors.norms import log_unit_volume, power
+from ....exact import ball, ball_arithmetic, floor, round_up
+from ....results import Step
+from ...base import Ask, End, Question, rule
+from ...vectors.blocks import block_bound
+from ...vectors.norms import log_unit_volume, power
+from ..shells import MOST_LOG_COUNT, shell_bands, shell_levels
 from .profiles import split_smoothness
-from .shells import MOST_LOG_COUNT, shell_bands, shell_levels
 
 
 @lru_cache(maxsize=64)

@@ -9,19 +9,23 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from ...exact import ball, ball_arithmetic, brief, round_down
-from ...metrics import Metric
-from ...results import Membership, Net, Packing, Step
-from ..base import EntropyOrders, MetricSet, Question, Rule
-from ..witnesses.constants import ConstantPacking, constants, one_centre
-from .base import INSIDE, convex_projection, same_orders
+from ....exact import ball, ball_arithmetic, brief, round_down
+from ....metrics import Metric
+from ....results import Membership, Net, Packing, Step
+from ...base import EntropyOrders, MetricSet, Question, Rule
+from ...witnesses.constants import ConstantPacking, constants, one_centre
+from ..base import INSIDE, convex_projection, same_orders
+from ..grid_search import Powers
+from ..information import sign_information
+from ..members import values_at
+from ..sign_cubes import CubeClass, sign_code
 from .cosines import cosine_ellipsoid
-from .grids import GridNet, grid_values
+from .grid_net import GridNet
+from .grids import grid_values
 from .joint_nets import joint_net
-from .members import BumpSum, Cones, SmoothFunction, Wave, Zigzag, at_most, values_at
+from .members import BumpSum, Cones, SmoothFunction, Wave, Zigzag, at_most
 from .merged_bumps import merged_bumps
-from .profiles import Powers, profile_for, split_smoothness
-from .sign_cubes import CubeClass, sign_code, sign_information
+from .profiles import profile_for, split_smoothness
 from .splines import bridge_volume, polynomial_volume, spline_volume
 from .zigzags import ZigzagNet, ZigzagPacking, zigzag_cover, zigzag_packing
 

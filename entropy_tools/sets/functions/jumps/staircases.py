@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpz
 
-from ...counting.digits import from_digits, to_digits
-from ...counting.subsets import log_binomial, precision_for, subset_at, subset_rank
-from ...exact import Seed, ball, ball_arithmetic, brief, printable, round_down
-from ...metrics import Metric
-from ...results import Check, Net, Step, TooLarge, Verification
-from ..base import Question
-from ..vectors.norms import power
-from .base import log_score, whole_above
-from .members import StepFunction, values_at
+from ....counting.digits import from_digits, to_digits
+from ....counting.subsets import log_binomial, precision_for, subset_at, subset_rank
+from ....exact import Seed, ball, ball_arithmetic, brief, printable, round_down
+from ....metrics import Metric
+from ....results import Check, Net, Step, TooLarge, Verification
+from ...base import Question
+from ...vectors.norms import power
+from ..grid_search import log_score, whole_above
+from ..members import StepFunction, values_at
 
 MOST_LEVELS = 2**14
 #: Past this p the refinement, of some 2^p places, is not worked out.
@@ -141,7 +141,7 @@ def _refined(depth: int) -> slice:
 
 
 @dataclass(frozen=True, repr=False)
-class StaircaseNet(Net):
+class CrossingNet(Net):
     """A net of monotone functions, whose centres are members. It encodes any member from its values."""
 
     space: Any
@@ -150,7 +150,7 @@ class StaircaseNet(Net):
     code: Staircase
 
     @classmethod
-    def build(cls, question: Question) -> "StaircaseNet":
+    def build(cls, question: Question) -> "CrossingNet":
         code = Staircase.explicit(question.space.bound, question.eps, Fraction(question.metric.p))
         return cls(question.space, question.eps, question.metric, code)
 

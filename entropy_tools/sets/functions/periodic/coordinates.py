@@ -8,17 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from ...exact import Seed, ball_arithmetic, brief, round_down
-from ...fourier import TrigPolynomial
-from ...fourier.polynomial import MOST_ENTRIES
-from ...fourier.weighted.spectra import LengthWeight, Spectrum
-from ...metrics import Metric
-from ...results import Check, Net, Packing, Step, TooLarge, Verification
-from ..base import Question
-from ..vectors.lattice import Lattice, ellipsoid_lattice
-from ..vectors.planes import Planes, plan_planes
-from ..witnesses.sampling import check_pairs
-from .base import check_encoding
+from ....exact import Seed, ball_arithmetic, brief, round_down
+from ....fourier import TrigPolynomial
+from ....fourier.polynomial import MOST_ENTRIES
+from ....fourier.weighted.spectra import LengthWeight, Spectrum
+from ....metrics import Metric
+from ....results import Check, Net, Packing, Step, TooLarge, Verification
+from ...base import Question
+from ...vectors.lattice import Lattice, ellipsoid_lattice
+from ...vectors.planes import Planes, plan_planes
+from ...witnesses.sampling import check_pairs
+from ..base import check_encoding
 from .nikolskii import nikolskii_step, reduce_to_l2
 
 #: The share of eps that is set aside for rounding the coordinates to complex floats.

@@ -7,11 +7,11 @@ from fractions import Fraction
 import numpy as np
 from flint import arb
 
-from ...exact import ball, ball_arithmetic, round_down, round_up
-from ...results import Step
-from ..base import Ask, End, Question, rule
-from .base import best_volume
-from .sign_cubes import finest, information, tallest
+from ....exact import ball, ball_arithmetic, round_down, round_up
+from ....results import Step
+from ...base import Ask, End, Question, rule
+from ..grid_search import best_grid, finest, tallest
+from ..information import information
 
 _SLOPES = np.geomspace(1e-4, 20, 48)[:, None]
 _RATIOS = 1 / np.array([3, 3.25, 3.5, 4, 5, 7, 12, 30, 1000])
@@ -52,7 +52,7 @@ def merged_bumps(question: Question, ask: Ask) -> Iterator[End]:
 
         if not (most := finest(limits, needed / ball(1 + space.s / 2)) // 2):
             return
-        half, found = best_volume(nats, 1, most)
+        half, found = best_grid(nats, 1, most)
         height = round_down(tallest(limits, 2 * half))
     text = (
         "Each of n^d cells carries a bump of height a and a random sign, and neighbours of one sign are joined "

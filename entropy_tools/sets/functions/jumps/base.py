@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from ...exact import ball, ball_arithmetic, brief
-from ...metrics import Metric
-from ...results import Membership, Packing, Step
-from ..base import Ask, End, EntropyOrders, MetricSet, Question, rule
-from .base import FINEST, best_volume, log_mean_ball, same_orders, whole_above
-from .members import StepFunction, values_at
-from .sign_cubes import CubeClass
+from ....exact import ball, ball_arithmetic, brief
+from ....metrics import Metric
+from ....results import Membership, Packing, Step
+from ...base import Ask, End, EntropyOrders, MetricSet, Question, rule
+from ..base import log_mean_ball, same_orders
+from ..grid_search import FINEST, best_grid, whole_above
+from ..members import StepFunction, values_at
+from ..sign_cubes import CubeClass
 
 
 class JumpClass(CubeClass):
@@ -97,6 +98,6 @@ def step_volume(question: Question, ask: Ask) -> Iterator[End]:
         return space.log_step_volume(n) - log_mean_ball(n, eps, question.metric.p)
 
     with ball_arithmetic():
-        n, found = best_volume(nats, 1, whole_above(ball(min(3 * space.variation / eps, FINEST))))
+        n, found = best_grid(nats, 1, whole_above(ball(min(3 * space.variation / eps, FINEST))))
     text = "The members that are constant on n cells fill a body whose volume the balls of a net must match."
     yield End("lower", found, Step("step-volume", text, values={"n": n}))

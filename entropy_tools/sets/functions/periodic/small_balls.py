@@ -8,11 +8,11 @@ from typing import Any
 
 from flint import arb
 
-from ...exact import ball, ball_arithmetic, round_up
-from ...results import Step
-from ..base import Ask, End, Question, rule
-from ..vectors.norms import log_unit_volume, power
-from .base import log_score
+from ....exact import ball, ball_arithmetic, round_up
+from ....results import Step
+from ...base import Ask, End, Question, rule
+from ...vectors.norms import log_unit_volume, power
+from ..grid_search import log_score
 
 _SOURCE = (
     "The Sidak-Khatri inequality, as stated in Assouline, Chor and Sadovsky, arXiv:2407.15684, section 1"

@@ -1,0 +1,1 @@
+"""The bounds and nets of `Monotone` and `BoundedVariation`."""

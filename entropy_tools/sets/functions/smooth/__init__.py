@@ -1,0 +1,1 @@
+"""The bounds, packings and nets that `Lipschitz` and `Holder` share."""

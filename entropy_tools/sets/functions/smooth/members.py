@@ -1,0 +1,119 @@
+"""Functions that carry a proof of their own smoothness."""
+
+import math
+from abc import abstractmethod
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+from flint import arb
+
+from ....exact import ball
+from ...vectors.norms import power
+from ..members import CubeFunction
+from .profiles import Pyramid, SplineBump, interpolated_growth
+
+
+class SmoothFunction(CubeFunction):
+    @abstractmethod
+    def sizes(self, s: Fraction) -> list[arb | Fraction] | None:
+        """Bounds on the derivatives of each order below s, and last on the Holder constant, if known."""
+
+    @property
+    @abstractmethod
+    def anchored(self) -> bool:
+        """Whether f(0) is known to be exactly 0."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class BumpSum(SmoothFunction):
+    """One bump of a signed height on each of n^d cells."""
+
+    d: int
+    n: int
+    profile: Pyramid | SplineBump
+    heights: np.ndarray
+    anchored = True
+
+    def on_rows(self, x: np.ndarray) -> np.ndarray:
+        cells = np.minimum((x * self.n).astype(np.int64), self.n - 1)
+        return self.heights[cells @ self.n ** np.arange(self.d)[::-1]] * self.profile(x * self.n - cells)
+
+    def sizes(self, s: Fraction) -> list[arb | Fraction] | None:
+        top = float(np.abs(self.heights).max())
+        growth = self.profile.growth()
+        return [top * c * power(arb(self.n), e) for c, e in growth] if s == self.profile.s else None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Wave(SmoothFunction):
+    """amplitude sin(frequency . x + phase)."""
+
+    d: int
+    amplitude: float
+    frequency: np.ndarray
+    phase: float
+
+    @property
+    def anchored(self) -> bool:
+        return self.phase == 0
+
+    def on_rows(self, x: np.ndarray) -> np.ndarray:
+        return self.amplitude * np.sin(x @ self.frequency + self.phase)
+
+    def sizes(self, s: Fraction) -> list[arb | Fraction]:
+        top, m = float(np.abs(self.frequency).max()), math.ceil(s) - 1
+        if not top:
+            return [abs(Fraction(self.amplitude)), *[Fraction(0)] * (m + 1)]
+        slopes = [arb(top) ** j for j in range(m + 1)]
+        slopes.append(slopes[m] * sum(map(arb, np.abs(self.frequency).tolist())) / self.d)
+        return [abs(self.amplitude) * c for c, _ in interpolated_growth(slopes, self.d, s)]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Cones(SmoothFunction):
+    """slope (r(x)^power - level) cut off at +-cap, where r is the sup distance to the nearest tip."""
+
+    d: int
+    tips: np.ndarray
+    slope: float
+    power: Fraction
+    level: float
+    cap: float
+
+    @property
+    def anchored(self) -> bool:
+        return self.level == 0 and not self.tips[0].any()
+
+    def on_rows(self, x: np.ndarray) -> np.ndarray:
+        from scipy.spatial.distance import cdist
+
+        nearest = cdist(x, self.tips, "chebyshev").min(axis=1)
+        return (self.slope * (nearest ** float(self.power) - self.level)).clip(-self.cap, self.cap)
+
+    def sizes(self, s: Fraction) -> list[arb | Fraction] | None:
+        return [Fraction(self.cap), abs(Fraction(self.slope))] if s <= self.power else None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Zigzag(SmoothFunction):
+    """The broken line through `unit` times the integer `levels`, at evenly spaced points of [0, 1]."""
+
+    unit: Fraction
+    levels: np.ndarray
+    d = 1
+
+    @property
+    def anchored(self) -> bool:
+        return bool(self.levels[0] == 0)
+
+    def on_rows(self, x: np.ndarray) -> np.ndarray:
+        return float(self.unit) * np.interp(x[:, 0], np.linspace(0, 1, len(self.levels)), self.levels)
+
+    def sizes(self, s: Fraction) -> list[arb | Fraction] | None:
+        slope = int(np.abs(np.diff(self.levels)).max()) * (len(self.levels) - 1)
+        return [self.unit * int(np.abs(self.levels).max()), self.unit * slope] if s <= 1 else None
+
+
+def at_most(size: arb | Fraction, limit: Fraction) -> bool:
+    return bool(size <= limit if isinstance(size, Fraction) else size <= ball(limit))
