@@ -6,13 +6,13 @@ The tables of the `_scores` kernels have a multiple of 4 rows and of 64 columns.
 import numpy as np
 
 from .bits import popcount
-from .compiler import kernel
+from .compiler import inner, kernel
 from .lanes import add_gaps as gaps
 from .lanes import add_halves, load, total, zeros
 from .lanes import add_products as dot
 
 
-@kernel
+@inner
 def _top(total: int, x: int, y: int) -> np.uint8:
     return max(np.uint8(total), np.uint8(max(x, y) - min(x, y)))
 

@@ -8,7 +8,7 @@ from .compiler import kernel
 _TILE = 1024
 
 
-@kernel
+@kernel(allocates=True)
 def lightest_sum(
     rows: np.ndarray, table: np.ndarray, stops: np.ndarray, subset: np.ndarray, count: int
 ) -> int:
@@ -52,7 +52,7 @@ def lightest_sum(
     return least
 
 
-@kernel
+@kernel(allocates=True)
 def count_weights(
     rows: np.ndarray, table: np.ndarray, shift: int, start: int, stop: int, counts: np.ndarray
 ) -> None:

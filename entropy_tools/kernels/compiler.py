@@ -2,13 +2,13 @@
 
 import hashlib
 import re
-from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import numba
 from numba.core import event
+from numba.extending import register_jitable
 
 from ..clock import loading
 
@@ -33,22 +33,32 @@ def _fingerprint(module: Path) -> str:
     return hashlib.sha256(source + inherited.encode()).hexdigest()[:12]
 
 
-def _compile(function: Callable[..., Any], fastmath: set[str] | bool) -> Callable[..., Any]:
+def _options(reorder: bool, allocates: bool) -> dict[str, Any]:
+    # Without Numba's runtime no array is reference counted, which shortens both calls and compilation.
+    fastmath = {"reassoc", "contract"} if reorder else False
+    return {"error_model": "numpy", "fastmath": fastmath, "_nrt": allocates, "no_cfunc_wrapper": True}
+
+
+def kernel(function: Any = None, *, reorder: bool = False, allocates: bool = False) -> Any:
+    """Compile on first call and cache the code, which runs in strict IEEE arithmetic, without the GIL.
+
+    With `reorder`, sums may be reordered and fused: an error bound must hold for every order.
+    Only a kernel that `allocates` may create arrays; the others fill their caller's buffers.
+    """
+    if function is None:
+        return partial(kernel, reorder=reorder, allocates=allocates)
     # Cached code includes its callees, but Numba checks only the kernel's own file for changes. It files
     # the code under the qualified name, so a new fingerprint there keeps stale code from being found.
     function.__qualname__ += "_" + _fingerprint(Path(function.__code__.co_filename))
-    options = {"nogil": True, "error_model": "numpy", "fastmath": fastmath}
+    options = _options(reorder, allocates)
     try:
-        return numba.njit(cache=True, **options)(function)
+        return numba.njit(cache=True, nogil=True, **options)(function)
     except RuntimeError:  # no folder for the cache is writable
-        return numba.njit(**options)(function)
+        return numba.njit(nogil=True, **options)(function)
 
 
-def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Compile on first call, with strict IEEE arithmetic, without the GIL."""
-    return _compile(function, False)
-
-
-def reordering_kernel(function: Callable[..., Any]) -> Callable[..., Any]:
-    """Like `kernel`, but sums may be reordered and fused: an error bound must hold for every order."""
-    return _compile(function, {"reassoc", "contract"})
+def inner(function: Any = None, *, reorder: bool = False) -> Any:
+    """A part of other kernels. It is compiled with them, and stays plain Python for other callers."""
+    if function is None:
+        return partial(inner, reorder=reorder)
+    return register_jitable(**_options(reorder, False))(function)

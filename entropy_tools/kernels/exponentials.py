@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from .compiler import reordering_kernel
+from .compiler import kernel
 
 BLOCK = 256
 # Taylor coefficients of sin and cos at a quarter of the angle: |angle / 4| <= pi / 4,
@@ -18,7 +18,7 @@ C1, C2, C3, C4, C5, C6, C7, C8 = (
 )
 
 
-@reordering_kernel
+@kernel(reorder=True, allocates=True)
 def add_exponentials(
     frequencies: np.ndarray, coefficients: np.ndarray, points: np.ndarray, out: np.ndarray
 ) -> None:

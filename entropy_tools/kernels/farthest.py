@@ -10,14 +10,13 @@ the traversal has ended: because `chosen` is full, only repeated rows are left, 
 import numpy as np
 
 from .bits import trailing_zeros
-from .borrowing import borrow
-from .compiler import kernel, reordering_kernel
+from .compiler import inner, kernel
 from .keys import above, column_keys, compare_pairs, pair_key, same_rows
-from .lanes import LANES, at_most, larger, load, plus, plus_times, store
+from .lanes import LANES, at_most, larger, largest, load, plus, plus_times, store
 from .tree import reach
 
 
-@kernel
+@inner
 def _farther(norm: tuple, limbs: np.ndarray, state: tuple, s: int, t: int) -> int:
     near, owners, order, _ = state
     if s < 0 or near[s] < 0:
@@ -31,18 +30,23 @@ def _farther(norm: tuple, limbs: np.ndarray, state: tuple, s: int, t: int) -> in
     return s if sign > 0 or (sign == 0 and i < j) else t
 
 
-@kernel
+@inner
 def _choose(norm: tuple, state: tuple, chosen: tuple, count: int, floor: float) -> bool:
     """Record the overall winner as centre number `count`, unless the traversal has ended."""
     near, owners, order, winners = state
     s = winners[1]
-    if count == len(chosen[0]) or s < 0 or near[s] < floor or same_rows(norm[0], order[s], owners[s]):
+    if (
+        count == len(chosen[0])
+        or s < 0
+        or near[s] < floor
+        or same_rows(norm[0], np.int64(order[s]), np.int64(owners[s]))
+    ):
         return False
     chosen[0][count], chosen[1][count], chosen[2][count] = order[s], owners[s], near[s]
     return True
 
 
-@kernel
+@inner
 def _meet_leaf(
     norm: tuple, limbs: np.ndarray, state: tuple, keys: np.ndarray, start: int, stop: int, centre: int
 ) -> None:
@@ -63,20 +67,15 @@ def _meet_leaf(
                 near[s], owners[s] = keys[s - start], centre
 
 
-@kernel
-def _leaf_winner(
-    norm: tuple, limbs: np.ndarray, state: tuple, keys: np.ndarray, start: int, stop: int
-) -> int:
+@inner
+def _leaf_winner(norm: tuple, limbs: np.ndarray, state: tuple, start: int, stop: int) -> int:
     near, _, order, _ = state
-    tops, top, best = plus(0.0, 0.0), 0.0, -1
+    tops, best = plus(0.0, 0.0), -1
     for s in range(start, stop - LANES + 1, LANES):
         tops = larger(tops, load(near, s))
-    store(keys, 0, -1, tops)
-    if (stop - start) % LANES:
-        last = stop - (stop - start) % LANES
-        store(keys, 0, (1 << stop - last) - 1, larger(tops, load(near, last)))
-    for lane in range(LANES):
-        top = max(top, keys[lane])
+    top = largest(tops)
+    for s in range(stop - (stop - start) % LANES, stop):
+        top = max(top, near[s])
     for s in range(start, stop, LANES):
         mask = (
             at_most(top, plus_times(norm[4], load(near, s), 1.0 + norm[3])) & (1 << min(stop - s, LANES)) - 1
@@ -85,7 +84,7 @@ def _leaf_winner(
             t, mask = s + trailing_zeros(mask), mask & (mask - 1)
             if best < 0:
                 best = t
-            elif near[t] == near[best] and same_rows(norm[0], order[t], order[best]):
+            elif near[t] == near[best] and same_rows(norm[0], np.int64(order[t]), np.int64(order[best])):
                 near[t] = -1.0  # rows rise within a leaf, so this copy always loses to the earlier one
             else:
                 best = _farther(norm, limbs, state, best, t)
@@ -111,8 +110,6 @@ def extend_by_tree(
     Centres wait in waiting[leaf, 1:], which waiting[leaf, 0] counts, until that is full or the leaf holds
     the overall winner. So a leaf is read from memory once for several centres.
     """
-    norm, limbs, state, chosen, tree = borrow((norm, limbs, state, chosen, tree))
-    limits, found, keys = borrow((limits, found, keys))
     near, owners, _, winners = state
     columns, _, starts, _, weights = tree
     leaves, work = len(starts) - 1, 0
@@ -143,7 +140,7 @@ def extend_by_tree(
             waiting[node - leaves, 0] = 0
             # Keys only fall, so a winner whose own key stands is still the winner.
             if count == 1 or owners[old] != owner:
-                best = _leaf_winner(norm, limbs, state, keys, start, stop)
+                best = _leaf_winner(norm, limbs, state, start, stop)
                 limit = above(norm, near[best]) if best >= 0 else -1.0
                 while node and (count == 1 or winners[node] == old):
                     winners[node], limits[node] = best, limit
@@ -164,7 +161,7 @@ def extend_by_tree(
     return count, False
 
 
-@reordering_kernel
+@kernel(reorder=True)
 def block_sums(rows: np.ndarray, factors: np.ndarray, edges: np.ndarray, out: np.ndarray) -> None:
     for i in range(len(rows)):
         for block in range(len(edges) - 1):
@@ -174,7 +171,7 @@ def block_sums(rows: np.ndarray, factors: np.ndarray, edges: np.ndarray, out: np
             out[i, block] = total
 
 
-@kernel
+@inner
 def sketch_limit(power: int, key: float, slack: float) -> float:
     """No pair whose computed sketch key exceeds this has a key as low as the computed `key`."""
     key += 2.0**-790
@@ -200,8 +197,6 @@ def extend_lazily(
 
     Slots are rows, and slot s is node s + n of the tournament. `centres` holds their sketches as columns.
     """
-    norm, limbs, state, chosen = borrow((norm, limbs, state, chosen))
-    sketch, centres, ones, keys = borrow((sketch, centres, ones, keys))
     near, owners, _, winners = state
     n, work = len(near), 0
     if winners[1] < 0:

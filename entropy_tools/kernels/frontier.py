@@ -11,8 +11,7 @@ prices of the groups that have no live item left.
 import numpy as np
 
 from .bits import trailing_zeros
-from .borrowing import borrow
-from .compiler import kernel
+from .compiler import inner, kernel
 from .lanes import exceeds, load
 
 FIRST, TOP, SLACK, COST, PARENT, MOVE, WINDOW = range(7)
@@ -23,7 +22,7 @@ RUNNING, SOLVED, EXHAUSTED, FULL = range(4)
 COARSE, STATE_BITS = 23, 26
 
 
-@kernel
+@inner
 def _push(queue: np.ndarray, size: int, entry: int) -> None:
     while size and queue[(size - 1) >> 2] > entry:
         queue[size] = queue[(size - 1) >> 2]
@@ -31,7 +30,7 @@ def _push(queue: np.ndarray, size: int, entry: int) -> None:
     queue[size] = entry
 
 
-@kernel
+@inner
 def _pop(queue: np.ndarray, size: int) -> None:
     """Remove the least entry, leaving `size` of them."""
     entry, at = queue[size], 0
@@ -45,7 +44,7 @@ def _pop(queue: np.ndarray, size: int) -> None:
     queue[at] = entry
 
 
-@kernel
+@inner
 def _has_more(x: np.ndarray, i: int, y: np.ndarray, j: int, words: int) -> bool:
     """Whether the words of x from flat index i on have a bit that those of y from j on lack."""
     more = exceeds(load(x, i), load(y, j))
@@ -54,7 +53,7 @@ def _has_more(x: np.ndarray, i: int, y: np.ndarray, j: int, words: int) -> bool:
     return more
 
 
-@kernel
+@inner
 def _list_moves(
     problem: tuple, costs: np.ndarray, state: np.ndarray, killed: np.ndarray, moves: np.ndarray
 ) -> int:
@@ -87,7 +86,7 @@ def _list_moves(
     return kept
 
 
-@kernel
+@inner
 def _admit(states: np.ndarray, new: int, table: np.ndarray, telling: np.ndarray, sign: int) -> bool:
     """Enter a state in the table unless one there is as good, and retire those that it beats.
 
@@ -138,7 +137,6 @@ def best_first(
     `scratch` is (killed, remains, dead, moves, worth). Rows of the first three are padded with zeros to a
     multiple of 8 words.
     """
-    problem, costs, states, table, queue, scratch = borrow((problem, costs, states, table, queue, scratch))
     _, (move_starts, _), members, (group_starts, group_list), telling, sign, tops = problem
     killed, remains, dead, moves, worth = scratch
     items, width = len(move_starts) - 1, states.shape[1] - WINDOW

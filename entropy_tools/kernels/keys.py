@@ -7,8 +7,7 @@ float64 of magnitude at most 2**200, and weights lie in (0, 2**100]. If a comput
 
 import numpy as np
 
-from .borrowing import borrow
-from .compiler import kernel, reordering_kernel
+from .compiler import inner, kernel
 from .lanes import LANES, apart, larger, load, minus, plus, plus_times, store, times
 
 #: A product of three floats is a whole multiple of 2**-LIMB_ORIGIN, and is held in limbs of 32 bits.
@@ -18,12 +17,12 @@ _MAGNITUDE = 2**63 - 1
 _TOO_LONG = 2
 
 
-@kernel
+@inner
 def above(norm: tuple, key: float) -> float:
     return key * (1.0 + norm[3]) + norm[4]
 
 
-@reordering_kernel
+@inner(reorder=True)
 def pair_key(norm: tuple, i: int, j: int) -> float:
     rows, weights, power = norm[0], norm[1], norm[2]
     total = 0.0
@@ -43,7 +42,7 @@ def pair_key(norm: tuple, i: int, j: int) -> float:
     return total
 
 
-@kernel
+@inner
 def column_keys(
     columns: np.ndarray,
     weights: np.ndarray,
@@ -75,7 +74,7 @@ def column_keys(
         store(out, (stop - start) & -LANES, -1 << (stop - start) % LANES, np.inf)
 
 
-@kernel
+@inner
 def same_rows(rows: np.ndarray, i: int, j: int) -> bool:
     a = 0
     while a < rows.shape[1] and rows[i, a] == rows[j, a]:
@@ -83,7 +82,7 @@ def same_rows(rows: np.ndarray, i: int, j: int) -> bool:
     return a == rows.shape[1]
 
 
-@kernel
+@inner
 def _gap(x: float, y: float) -> tuple[float, float]:
     """|x - y| as its rounded value and the exact remainder."""
     high = x - y
@@ -92,7 +91,7 @@ def _gap(x: float, y: float) -> tuple[float, float]:
     return (high, low) if high >= 0 else (-high, -low)
 
 
-@kernel
+@inner
 def _largest_gap(rows: np.ndarray, i: int, j: int) -> tuple[float, float]:
     high, low = 0.0, 0.0
     for a in range(rows.shape[1]):
@@ -102,7 +101,7 @@ def _largest_gap(rows: np.ndarray, i: int, j: int) -> tuple[float, float]:
     return high, low
 
 
-@kernel
+@inner
 def _split(x: float) -> tuple[int, int]:
     """Integers (m, e) with x = m 2**e, |m| < 2**53 and e >= -1074."""
     bits = int(np.float64(x).view(np.int64))
@@ -112,7 +111,7 @@ def _split(x: float) -> tuple[int, int]:
     return -mantissa if bits < 0 else mantissa, max(field, 1) - 1075
 
 
-@kernel
+@inner
 def _add_product(limbs: np.ndarray, u: float, v: float, w: float) -> None:
     """Add u v w exactly. limbs[LIMBS] and limbs[LIMBS + 1] hold the range of limbs in use."""
     if u == 0 or v == 0:
@@ -136,7 +135,7 @@ def _add_product(limbs: np.ndarray, u: float, v: float, w: float) -> None:
         bit += 27
 
 
-@kernel
+@inner
 def _add_key(norm: tuple, limbs: np.ndarray, i: int, j: int, sign: float) -> None:
     rows, weights, power = norm[0], norm[1], norm[2]
     for a in range(rows.shape[1] if power else 1):
@@ -150,7 +149,7 @@ def _add_key(norm: tuple, limbs: np.ndarray, i: int, j: int, sign: float) -> Non
             _add_product(limbs, low, low if power == 2 else 0.0, weight)
 
 
-@kernel
+@inner
 def _take_sign(limbs: np.ndarray) -> int:
     """The sign of the sum, which is then reset to zero."""
     carry, digits = 0, 0
@@ -168,7 +167,7 @@ def empty_sum() -> np.ndarray:
     return np.zeros(LIMBS + 2, np.int64)
 
 
-@kernel
+@inner
 def _key_digits(norm: tuple, i: int, j: int, scale: float) -> tuple[bool, int, int, int]:
     """Whether the scaled gaps are whole and unweighted, and then their key as three digits in base 2**29."""
     rows, weights, power = norm[0], norm[1], norm[2]
@@ -182,7 +181,7 @@ def _key_digits(norm: tuple, i: int, j: int, scale: float) -> tuple[bool, int, i
     return is_whole, d0, d1, d2
 
 
-@kernel
+@inner
 def _compare_short(norm: tuple, i: int, j: int, k: int, m: int) -> int:
     """As `compare_pairs`, for L1 or L2 gaps that fit 58 bits, like those of a decimal grid; else _TOO_LONG."""
     rows, top = norm[0], 2.0**-500
@@ -206,7 +205,7 @@ def _compare_short(norm: tuple, i: int, j: int, k: int, m: int) -> int:
     return -1 if d2 < 0 else 1 if d2 or (d0 | d1) & (2**29 - 1) else 0
 
 
-@kernel
+@inner
 def compare_pairs(norm: tuple, limbs: np.ndarray, i: int, j: int, k: int, m: int) -> int:
     """The sign of key(i, j) - key(k, m), exactly, for pairs that their computed keys do not order."""
     if norm[3] == 0 or (j == m and same_rows(norm[0], i, k)):
@@ -219,7 +218,7 @@ def compare_pairs(norm: tuple, limbs: np.ndarray, i: int, j: int, k: int, m: int
     return _take_sign(limbs)
 
 
-@kernel
+@inner
 def is_within(norm: tuple, limbs: np.ndarray, level: tuple, i: int, j: int) -> bool:
     """Whether key(i, j) is at most a level, exactly.
 
@@ -240,7 +239,6 @@ def is_within(norm: tuple, limbs: np.ndarray, level: tuple, i: int, j: int) -> b
 
 @kernel
 def pair_keys(norm: tuple, left: np.ndarray, right: np.ndarray, out: np.ndarray) -> None:
-    norm = borrow(norm)
     for t in range(len(left)):
         out[t] = pair_key(norm, left[t], right[t])
 
@@ -249,7 +247,6 @@ def pair_keys(norm: tuple, left: np.ndarray, right: np.ndarray, out: np.ndarray)
 def pairs_within(
     norm: tuple, limbs: np.ndarray, level: tuple, left: np.ndarray, right: np.ndarray, out: np.ndarray
 ) -> None:
-    norm, limbs, level = borrow((norm, limbs, level))
     for t in range(len(left)):
         out[t] = is_within(norm, limbs, level, left[t], right[t])
 
@@ -262,7 +259,6 @@ def least_pair(
 
     Of tied pairs it takes the first in lexicographic order, with the smaller row first.
     """
-    norm, limbs = borrow((norm, limbs))
     best = pair_key(norm, i, j)
     for t in range(len(left)):
         k, m = min(left[t], right[t]), max(left[t], right[t])

@@ -110,6 +110,21 @@ at_most = _binary(
 )
 
 
+def _extreme(name: str) -> Any:
+    @intrinsic
+    def apply(typing_context: Any, x: Any) -> Any:
+        reduction = f"llvm.vector.reduce.{name}.v{LANES}f64"
+        return types.float64(x), lambda context, builder, signature, args: _call(
+            builder, reduction, ir.DoubleType(), args[0]
+        )
+
+    return apply
+
+
+#: The extreme lanes of a vector of floats.
+smallest, largest = _extreme("fmin"), _extreme("fmax")
+
+
 @intrinsic
 def plus_times(typing_context: Any, z: Any, x: Any, y: Any) -> Any:
     """z + x y, rounded once or twice as suits the CPU."""

@@ -117,7 +117,7 @@ def forward_singly(
             out[row, j] = state[slots[hidden + j]]
 
 
-@kernel
+@kernel(allocates=True)
 def schedule(
     starts: np.ndarray, sources: np.ndarray, inputs: int, outputs: int
 ) -> tuple[np.ndarray, np.ndarray, int]:

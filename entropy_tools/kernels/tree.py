@@ -9,10 +9,9 @@ The splits affect only speed: every search relies on the boxes alone.
 import numpy as np
 
 from .bits import trailing_zeros
-from .borrowing import borrow
-from .compiler import kernel
+from .compiler import inner, kernel
 from .keys import column_keys, is_within
-from .lanes import LANES, at_most, larger, load, minus, plus, smaller, store, times
+from .lanes import LANES, at_most, larger, largest, load, minus, plus, smaller, smallest, times
 
 
 @kernel
@@ -75,8 +74,8 @@ def sort_by_leaf(nodes: np.ndarray, starts: np.ndarray, order: np.ndarray) -> No
 
 @kernel
 def fill_leaves(points: np.ndarray, tree: tuple, first: int, last: int) -> None:
+    """Write the columns and the boxes of the leaves from `first` to `last`."""
     columns, order, starts, boxes, _ = tree
-    ends = np.empty(2 * LANES)
     for s in range(np.uint64(starts[first]), np.uint64(starts[last])):
         for a in range(points.shape[1]):
             columns[a, s] = points[np.uint64(order[s]), a]
@@ -87,15 +86,13 @@ def fill_leaves(points: np.ndarray, tree: tuple, first: int, last: int) -> None:
                 lows = highs = load(columns, a * columns.shape[1] + stop - LANES)
                 for t in range(a * columns.shape[1] + start, a * columns.shape[1] + stop - LANES, LANES):
                     lows, highs = smaller(lows, load(columns, t)), larger(highs, load(columns, t))
-                store(ends, 0, -1, lows)
-                store(ends, LANES, -1, highs)
-                least, most, start = ends.min(), ends.max(), stop
+                least, most, start = smallest(lows), largest(highs), stop
             for s in range(np.uint64(start), np.uint64(stop)):
                 least, most = min(least, columns[a, s]), max(most, columns[a, s])
             boxes[0, a, leaf + len(starts) - 1], boxes[1, a, leaf + len(starts) - 1] = least, most
 
 
-@kernel
+@inner
 def reach(
     tree: tuple, power: int, point: np.ndarray, limits: np.ndarray, found: np.ndarray
 ) -> tuple[int, int]:
@@ -143,8 +140,6 @@ def sweep(
     `points` are the tree's coordinates by row. A key there of at most `sure` is within the level, and one
     above `limits` is not. It returns early, to let Ctrl-C through.
     """
-    norm, limbs, level, tree, points = borrow((norm, limbs, level, tree, points))
-    limits, found, keys = borrow((limits, found, keys))
     columns, order, starts, _, weights = tree
     leaves, work = len(starts) - 1, 0
     for turn in range(len(candidates)):
@@ -191,7 +186,6 @@ def near_pairs(
     Stops after the s that brings the count to `enough`, and returns the next s and the count.
     `pairs` has room for `enough` more than there are points.
     """
-    tree, points, limits, found, keys = borrow((tree, points, limits, found, keys))
     columns, order, starts, _, weights = tree
     leaves, count, work = len(starts) - 1, 0, 0
     for s in range(first, last):
