@@ -8,13 +8,13 @@ import numpy as np
 from scipy import sparse
 
 from ..exact import brief
+from ..models import smoothness
+from ..models.coordinates import place
+from ..models.explicit import Function
+from ..models.pieces import Box, Piece, Refinement
+from ..models.polynomials import SAFETY, ULP, enclose
+from ..models.region import Region
 from ..results import Step
-from ..sets.traceable import smoothness
-from ..sets.traceable.coordinates import place
-from ..sets.traceable.explicit import Function
-from ..sets.traceable.pieces import Box, Piece, Refinement
-from ..sets.traceable.polynomials import SAFETY, ULP, enclose
-from ..sets.traceable.region import Region
 from .approximation import Request
 from .calculus import add, affine, deepen, fuse, parallel, relu
 from .gadget import box_penalties

@@ -6,10 +6,10 @@ import numpy as np
 from scipy import sparse
 
 from ..exact import ball, ball_arithmetic, brief, round_up
+from ..models import smoothness
+from ..models.polynomials import SAFETY, ULP
+from ..models.region import Region, doubt
 from ..results import Step
-from ..sets.traceable import smoothness
-from ..sets.traceable.polynomials import SAFETY, ULP
-from ..sets.traceable.region import Region, doubt
 from .approximation import Request
 from .calculus import affine, fuse, relu
 from .gadget import penalty_gadget

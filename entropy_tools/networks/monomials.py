@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 from scipy import sparse
 
-from ..sets.traceable.polynomials import ULP, Index, indices, indices_below
+from ..models.polynomials import ULP, Index, indices, indices_below
 from .calculus import affine, deepen, fuse, parallel, relu
 from .network import ReLUNetwork
 from .products import squares

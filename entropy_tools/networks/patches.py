@@ -7,8 +7,8 @@ from functools import reduce
 
 import numpy as np
 
-from ..sets.traceable.pieces import Piece
-from ..sets.traceable.polynomials import (
+from ..models.pieces import Piece
+from ..models.polynomials import (
     SAFETY,
     ULP,
     Index,

@@ -9,21 +9,13 @@ import numpy as np
 from ..exact import at_points, integer
 from ..formulas.parsing import parse, parse_expression, parse_statement
 from ..formulas.tree import RELATIONS, Formula, node
+from ..models.coordinates import NAMES, axes_of, coordinate, dimension_of, evaluate, guarded, in_coordinates
+from ..models.explicit import MOST_ORDER, Function, WallSide
+from ..models.pieces import Box
+from ..models.region import Region
 from ..sets.traceable import TraceableSet
 from ..sets.traceable.cells import is_listing
-from ..sets.traceable.coordinates import (
-    NAMES,
-    axes_of,
-    coordinate,
-    dimension_of,
-    evaluate,
-    guarded,
-    in_coordinates,
-)
 from ..sets.traceable.decomposition import Decomposition, straightened
-from ..sets.traceable.explicit import MOST_ORDER, Function, WallSide
-from ..sets.traceable.pieces import Box
-from ..sets.traceable.region import Region
 from .approximation import Approximation, Request, construction
 from .functions import FunctionPlanner, PiecewisePlan
 from .indicators import IndicatorPlanner

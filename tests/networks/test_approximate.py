@@ -10,9 +10,9 @@ import sympy
 
 from entropy_tools import TraceableSet
 from entropy_tools import networks as nn
+from entropy_tools.models import pieces
 from entropy_tools.networks.monomials import Monomials
 from entropy_tools.results import TooLarge
-from entropy_tools.sets.traceable import pieces
 
 WHOLE = ("-1/2", "1/2")
 

@@ -6,9 +6,9 @@ from numpy.polynomial.polynomial import polyval2d, polyval3d
 
 from entropy_tools import TraceableSet
 from entropy_tools.formulas.parsing import parse
-from entropy_tools.sets.traceable.explicit import Function
-from entropy_tools.sets.traceable.pieces import Box
-from entropy_tools.sets.traceable.polynomials import enclose
+from entropy_tools.models.explicit import Function
+from entropy_tools.models.pieces import Box
+from entropy_tools.models.polynomials import enclose
 
 
 @pytest.mark.parametrize("seed", range(10))

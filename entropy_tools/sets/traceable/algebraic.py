@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from flint import fmpq, fmpq_mpoly_ctx
 
 from ...formulas.tree import RELATIONS, Formula, FormulaError
-from .coordinates import NAMES, minus
+from ...models.coordinates import NAMES, minus
 
 #: A numerator and a denominator.
 Quotient: TypeAlias = tuple[Any, Any]

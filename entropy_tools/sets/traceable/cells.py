@@ -13,7 +13,7 @@ import numpy as np
 
 from ...formulas.parsing import parse_expression
 from ...formulas.tree import Formula, FormulaError, node, number
-from .coordinates import (
+from ...models.coordinates import (
     MOST_DIMENSIONS,
     NAMES,
     axes_of,
@@ -26,8 +26,8 @@ from .coordinates import (
     place,
     substitute,
 )
-from .explicit import Function, WallSide
-from .pieces import Box
+from ...models.explicit import Function, WallSide
+from ...models.pieces import Box
 
 Walls: TypeAlias = Sequence[tuple[Formula, Formula]]
 

@@ -18,12 +18,12 @@ from ...exact import ball_arithmetic
 from ...formulas.evaluation import truth
 from ...formulas.tree import Formula
 from ...intervals.arithmetic import fraction
+from ...models.coordinates import NAMES, axes_of, guarded, place
+from ...models.implicit import PolynomialSide
+from ...models.region import Region
+from ...models.smoothness import of_region
 from ...results import TooLarge
 from .algebraic import by_power, factors, ring, sign_polynomials
-from .coordinates import NAMES, axes_of, guarded, place
-from .implicit import PolynomialSide
-from .region import Region
-from .smoothness import of_region
 
 _MOST_ROOT_SEARCHES, _MOST_PAIRS, _MOST_RESULTANT_DEGREE = 300_000, 30_000, 600
 

@@ -10,9 +10,7 @@ from ...exact import Real, Seed, at_points, integer, positive, rational
 from ...formulas.evaluation import truth
 from ...formulas.parsing import parse_statement
 from ...formulas.tree import Formula, number
-from ...results import Bounds, Membership, Step
-from .cells import Cell, check_graph, is_listing, overlap
-from .coordinates import (
+from ...models.coordinates import (
     NAMES,
     as_text,
     coordinate,
@@ -24,11 +22,13 @@ from .coordinates import (
     place,
     substitute,
 )
+from ...models.explicit import MOST_ORDER
+from ...models.pieces import Box
+from ...models.region import Region
+from ...models.smoothness import Smoothness, of_region
+from ...results import Bounds, Membership, Step
+from .cells import Cell, check_graph, is_listing, overlap
 from .decomposition import Decomposition, straightened
-from .explicit import MOST_ORDER
-from .pieces import Box
-from .region import Region
-from .smoothness import Smoothness, of_region
 from .volume import cell_volume, polynomial_volume
 
 

@@ -7,13 +7,13 @@ from itertools import product
 import numpy as np
 
 from ...formulas.tree import node, number
+from ...models.coordinates import minus, substitute
+from ...models.explicit import Function
+from ...models.implicit import PolynomialSide, local
+from ...models.pieces import Box, Piece, Refinement
+from ...models.polynomials import SAFETY, ULP, along_axes, shifts
+from ...models.region import Region
 from .cells import HALF, MINUS_HALF, Cell, parametrise
-from .coordinates import minus, substitute
-from .explicit import Function
-from .implicit import PolynomialSide, local
-from .pieces import Box, Piece, Refinement
-from .polynomials import SAFETY, ULP, along_axes, shifts
-from .region import Region
 
 #: The most coefficients that the boxes of one generation may hold.
 _MOST_ENTRIES = 12 * 10**6

@@ -9,8 +9,8 @@ from itertools import count, product
 
 import numpy as np
 
-from ...exact import brief
-from ...results import Explained, Step
+from ..exact import brief
+from ..results import Explained, Step
 from .coordinates import place
 from .explicit import Function
 from .implicit import PolynomialSide

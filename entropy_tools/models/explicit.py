@@ -7,14 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ...exact import ball_arithmetic, round_down, round_up
-from ...formulas.tree import Formula
-from ...intervals import Enclosure, Expression
-from ...intervals.arithmetic import between
-from ...intervals.derivatives import derivative
-from ...intervals.evaluation import Values
-from ...intervals.graph import Graph, Node
-from ...results import TooLarge
+from ..exact import ball_arithmetic, round_down, round_up
+from ..formulas.tree import Formula
+from ..intervals import Enclosure, Expression
+from ..intervals.arithmetic import between
+from ..intervals.derivatives import derivative
+from ..intervals.evaluation import Values
+from ..intervals.graph import Graph, Node
+from ..results import TooLarge
 from .coordinates import NAMES, axes_of, coordinate, minus
 from .pieces import Box, Piece
 from .polynomials import SAFETY, TINY, ULP, Index, indices, indices_below

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from ...exact import integer
-from ...formulas.evaluation import enclosure
-from ...formulas.tree import FUNCTIONS, RELATIONS, Formula, FormulaError, node, number
+from ..exact import integer
+from ..formulas.evaluation import enclosure
+from ..formulas.tree import FUNCTIONS, RELATIONS, Formula, FormulaError, node, number
 
 MOST_DIMENSIONS = 6
 NAMES = tuple(f"x{axis + 1}" for axis in range(MOST_DIMENSIONS))
@@ -118,7 +118,7 @@ def as_text(formula: Formula) -> str:
     """Text that reads back as the formula: the caller's own, if there is one."""
     if formula.text or not formula.args:
         return str(formula)
-    from ...formulas.conversion import to_sympy
+    from ..formulas.conversion import to_sympy
 
     return str(to_sympy(formula))
 
