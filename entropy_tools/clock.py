@@ -10,20 +10,24 @@ class OutOfTime(Exception):
 
 
 class _Stopwatch:
-    """Adds up the time during which more calls of `start` than of `stop` have been made."""
+    """Adds up the time during which at least one block is inside it."""
 
     def __init__(self) -> None:
-        self.seconds, self._since, self._depth = 0.0, 0.0, 0
+        self._total, self._since, self._depth = 0.0, 0.0, 0
 
-    def start(self) -> None:
+    def __enter__(self) -> None:
         now = time.perf_counter()
         self._since = self._since if self._depth else now
         self._depth += 1
 
-    def stop(self) -> None:
+    def __exit__(self, *_: object) -> None:
         now = time.perf_counter()
         self._depth -= 1
-        self.seconds += 0.0 if self._depth else now - self._since
+        self._total += 0.0 if self._depth else now - self._since
+
+    @property
+    def seconds(self) -> float:
+        return self._total + (time.perf_counter() - self._since if self._depth else 0.0)
 
 
 #: Runs during `load`, and while Numba compiles or reads its cache.
@@ -32,11 +36,8 @@ loading = _Stopwatch()
 
 def load(name: str) -> ModuleType:
     """Import a module with the clock stopped."""
-    loading.start()
-    try:
+    with loading:
         return import_module(name)
-    finally:
-        loading.stop()
 
 
 class Deadline(float):

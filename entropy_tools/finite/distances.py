@@ -92,6 +92,10 @@ class Distance(ABC):
             low[t], high[t] = self.bounds(left[t], right[t])
         return np.where(high < np.inf, low + (high - np.minimum(low, sys.float_info.max)) / 2, np.inf)
 
+    def radii(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        """The distances as a greedy order reports them."""
+        return self.approximate(left, right)
+
     @cached_property
     def whole_weights(self) -> tuple[list[int], int]:
         weights = self.table.weights

@@ -3,13 +3,13 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
+from typing import Any
 
 import numpy as np
 
+from .. import kernels
 from ..exact import brief, round_down
-from ..kernels import all_pairs, farthest, keys
-from ..kernels.lanes import LANES
 from ..kernels.threads import map_chunks
 from ..progress import Task, progress
 from ..results import cards
@@ -17,15 +17,17 @@ from .distances import Distance
 from .norms import Norm
 from .proxies import not_ruled_out, proxy_for
 from .sweeps import assign
+from .uncompiled import try_uncompiled
 
 #: Beyond this many columns, boxes rule out less than the lazy tournament does.
 _MOST_TREE_COLUMNS = 10
-_Traversal = tuple[np.ndarray, np.ndarray, np.ndarray]
+#: The rows in order, and for each a nearest earlier one.
+_Traversal = tuple[np.ndarray, np.ndarray]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class GreedyOrder:
-    """Row `indices[t]` is the farthest from those before it, of which row `parents[t]` is a nearest.
+    """Row `indices[t]` is the farthest from those before it, of which row `parents[t]` is the first nearest.
 
     `radii[t]` is the distance between those two as a float, and `radii[0]` is inf.
     """
@@ -65,13 +67,8 @@ def farthest_first(distance: Distance, k: int, start: int, floor: Fraction = Fra
     if k == 0:
         return GreedyOrder(np.empty(0, np.int64), np.empty(0), np.empty(0, np.int64))
     with progress("greedy order", k) as task:
-        if isinstance(distance, Norm) and distance.words is not None:
-            indices, radii, parents = _on_words(distance, distance.words, k, start, floor, task)
-        elif isinstance(distance, Norm):
-            indices, radii, parents = _compiled(distance, k, start, floor, task)
-        else:
-            indices, radii, parents = _plain(distance, k, start, floor, task)
-    radii[0] = np.inf
+        indices, parents = _traverse(distance, k, start, floor, task)
+    radii = np.concatenate([[np.inf], distance.radii(indices[1:], parents[1:])])
     if len(indices) < k and not floor:
         # Every row left is at distance 0 from a centre.
         left = np.ones(distance.n, bool)
@@ -82,47 +79,54 @@ def farthest_first(distance: Distance, k: int, start: int, floor: Fraction = Fra
     return GreedyOrder(indices, np.minimum.accumulate(radii), parents)
 
 
+def _traverse(distance: Distance, k: int, start: int, floor: Fraction, task: Task) -> _Traversal:
+    plain = partial(_plain, k=k, start=start, floor=floor, task=task)
+    if not isinstance(distance, Norm):
+        return plain(distance)
+    if distance.words is not None:
+        return _on_words(distance, distance.words, k, start, floor, task)
+    farthest = kernels.farthest
+    extend = (
+        farthest.extend_by_tree if len(distance.weights) <= _MOST_TREE_COLUMNS else farthest.extend_lazily
+    )
+    return try_uncompiled(distance, extend, k, plain) or _compiled(distance, extend, k, start, floor, task)
+
+
 def _on_words(norm: Norm, words: np.ndarray, k: int, start: int, floor: Fraction, task: Task) -> _Traversal:
     near, owners, counts = np.full((3, norm.n), len(norm.weights) + 1, np.int32)
-    chosen, lowest = [(start, 1, start)], floor**norm.power // norm.factor
+    chosen, lowest = [(start, start)], floor**norm.power // norm.factor
     while len(chosen) < k:
-        row = all_pairs.meet_word(words, chosen[-1][0], near, owners, counts)
+        row = kernels.all_pairs.meet_word(words, chosen[-1][0], near, owners, counts)
         if int(near[row]) <= lowest:
             break
-        chosen.append((row, near[row], owners[row]))
+        chosen.append((row, owners[row]))
         task.done = len(chosen)
-    indices, values, parents = np.array(chosen, np.int64).T.copy()
-    return indices, norm.from_keys(values.astype(float)), parents
+    indices, parents = np.array(chosen, np.int64).T.copy()
+    return indices, parents
 
 
-def _compiled(norm: Norm, k: int, start: int, floor: Fraction, task: Task) -> _Traversal:
-    n, limbs = norm.n, keys.empty_sum()
-    indices, parents, values = chosen = np.empty(k, np.int64), np.empty(k, np.int64), np.empty(k)
-    indices[0], parents[0], values[0] = start, start, 1.0
-    near, owners = np.full(n + LANES, np.inf), np.full(n + LANES, start, np.int32)
+def _compiled(norm: Norm, extend: Any, k: int, start: int, floor: Fraction, task: Task) -> _Traversal:
+    n, limbs = norm.n, kernels.exact_keys.empty_sum()
+    indices, parents = chosen = np.full(k, start), np.full(k, start)
+    near, owners = np.full(n + kernels.lanes.LANES, np.inf), np.full(n + kernels.lanes.LANES, start, np.int32)
     arguments: tuple
-    if len(norm.weights) <= _MOST_TREE_COLUMNS:
+    if extend is kernels.farthest.extend_by_tree:
         state = near, owners, norm.tree[1], np.full(norm.tree[3].shape[2], -1)
         waiting = np.zeros((len(norm.tree[2]), 32), np.int32)
-        extend, arguments = farthest.extend_by_tree, (norm.tree, *norm.search_space(np.inf), waiting)
+        arguments = norm.tree, *norm.search_space(np.inf), waiting
     else:
         rows, first, sketch = np.arange(n), np.full(n, start), norm.sketch
         step = 1 + 2**21 // len(norm.weights)
-        map_chunks(lambda i, j: keys.pair_keys(norm.plain, rows[i:j], first[i:j], near[i:j]), n, step)
+        map_chunks(lambda i, j: kernels.keys.pair_keys(norm.plain, rows[i:j], first[i:j], near[i:j]), n, step)
         near[start] = -1.0
         state = near[:n], owners, rows.astype(np.int32), np.concatenate([np.full(n, -1), rows])
-        centres, met = np.zeros((len(sketch.weights), k + LANES)), np.ones(n, np.int64)
-        extend = farthest.extend_lazily
+        centres, met = np.zeros((len(sketch.weights), k + kernels.lanes.LANES)), np.ones(n, np.int64)
         arguments = sketch.points, sketch.slack, centres, met, sketch.weights, np.empty(512)
     count, ended, lowest = 1, k == 1, max(0.0, norm.kernel_level(floor)[0]) if floor else 0.0
     while not ended:
         count, ended = extend(norm.plain, limbs, state, chosen, count, lowest, *arguments)
         task.done = count
-    radii = norm.from_keys(values[:count])
-    if values[count - 1] < 2.0**-700:
-        lost = np.flatnonzero(values[:count] < 2.0**-700)  # underflow has eaten their digits
-        radii[lost] = norm.approximate(indices[lost], parents[lost])
-    return indices[:count].copy(), radii, parents[:count].copy()
+    return indices[:count].copy(), parents[:count].copy()
 
 
 def _plain(distance: Distance, k: int, start: int, floor: Fraction, task: Task) -> _Traversal:
@@ -161,5 +165,4 @@ def _plain(distance: Distance, k: int, start: int, floor: Fraction, task: Task) 
         rows = rows[closer]
         low[rows], high[rows] = new_low[closer], new_high[closer]
         owners[rows], ranks[rows] = centre, len(indices) - 1
-    chosen, nearest = np.array(indices), np.array(parents)
-    return chosen, distance.approximate(chosen, nearest), nearest
+    return np.array(indices), np.array(parents)

@@ -1,36 +1,23 @@
 """L1, L2 and Linf on rows that floats hold exactly: the distances that the compiled kernels serve."""
 
 import math
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 
+from .. import kernels
 from ..exact import round_down
-from ..kernels import farthest, keys
-from ..kernels import tree as kd
-from ..kernels.lanes import LANES
 from ..kernels.threads import map_chunks
 from .distances import Lp
 from .tables import Table, whole_numbers
+from .trees import SKETCH, TINY, Sketch, build_tree
+from .uncompiled import try_uncompiled
 
 MOST_COLUMNS = 2**22
-#: A tree is built on at most this many coordinates; longer rows are sketched by as many block sums.
-SKETCH = 16
 #: Stands for an infinite limit in a search, where true infinities pad the vectors of keys.
 ABOVE_EVERY_KEY = 2.0**600
-_TINY = 2.0**-798
 _ONE = Fraction(1)
-
-
-@dataclass(frozen=True)
-class Sketch:
-    """Short rows whose distances, less `slack`, are at most those of the long ones."""
-
-    points: np.ndarray
-    weights: np.ndarray
-    slack: float
 
 
 def _has_one_size(rows: np.ndarray, size: float) -> bool:
@@ -91,7 +78,7 @@ class Norm(Lp):
         rows.flags.writeable = False
         if self._keys_are_exact(rows):
             return rows, self.weights, self.power, 0.0, 0.0
-        return rows, self.weights, self.power, (rows.shape[1] + 4) * 2.0**-50, _TINY
+        return rows, self.weights, self.power, (rows.shape[1] + 4) * 2.0**-50, TINY
 
     def _keys_are_exact(self, rows: np.ndarray) -> bool:
         """Whether the rows lie on a lattice so coarse that no key is ever rounded."""
@@ -124,8 +111,8 @@ class Norm(Lp):
         """The `level` argument of the kernels."""
         key = min(eps ** (self.power or 1) / self.factor, Fraction(ABOVE_EVERY_KEY))
         nearest, (relative, tiny) = round_down(key), self.plain[3:]
-        whole = (key.numerator << keys.LIMB_ORIGIN) // key.denominator
-        first = ((whole & -whole).bit_length() - 1) // 32 if whole else keys.LIMBS - 8
+        whole = (key.numerator << kernels.exact_keys.LIMB_ORIGIN) // key.denominator
+        first = ((whole & -whole).bit_length() - 1) // 32 if whole else kernels.exact_keys.LIMBS - 8
         whole >>= 32 * first
         digits = np.frombuffer(whole.to_bytes(4 * (whole.bit_length() // 32 + 1), "little"), "<u4")
         return (
@@ -136,18 +123,37 @@ class Norm(Lp):
         )
 
     def within(self, left: np.ndarray, right: np.ndarray | int, eps: Fraction) -> np.ndarray:
+        exact_keys, passes = kernels.exact_keys, len(left) / max(self.n, 1)
+        answer = try_uncompiled(self, exact_keys.pairs_within, passes, lambda lp: lp.within(left, right, eps))
+        if answer is not None:
+            return answer
         level, answer = self.kernel_level(eps), np.empty(len(left), bool)
         left, right = np.array(left, np.int64), np.full(len(left), right, np.int64)
 
         def decide(start: int, stop: int) -> None:
             piece = slice(start, stop)
-            keys.pairs_within(self.plain, keys.empty_sum(), level, left[piece], right[piece], answer[piece])
+            exact_keys.pairs_within(
+                self.plain, exact_keys.empty_sum(), level, left[piece], right[piece], answer[piece]
+            )
 
         map_chunks(decide, len(left), 1 + 2**21 // len(self.weights))
         return answer
 
-    def from_keys(self, values: np.ndarray) -> np.ndarray:
-        """Distances from computed keys."""
+    def radii(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        """From keys in NumPy's arithmetic, whose last digits do not depend on how the pairs were found."""
+        rows, values, step = self._floats.rows, np.empty(len(left)), 1 + 2**16 // len(self.weights)
+        for start in range(0, len(left), step):
+            piece = slice(start, start + step)
+            gaps = np.subtract(rows.take(left[piece], 0), rows.take(right[piece], 0), dtype=float)
+            with np.errstate(under="ignore"):
+                sizes = np.square(gaps, out=gaps) if self.power == 2 else np.abs(gaps, out=gaps)
+            values[piece] = np.einsum("ij,j->i", sizes, self.weights) if self.power else sizes.max(axis=1)
+        radii = self._from_keys(values)
+        if len(lost := np.flatnonzero(values < 2.0**-700)):  # underflow has eaten their digits
+            radii[lost] = self.approximate(left[lost], right[lost])
+        return radii
+
+    def _from_keys(self, values: np.ndarray) -> np.ndarray:
         degree = self.power or 1
         if self.factor == 1:
             return np.sqrt(values) if degree == 2 else values.copy()
@@ -158,52 +164,22 @@ class Norm(Lp):
 
     @cached_property
     def sketch(self) -> Sketch:
-        rows, columns = self.plain[0], len(self.weights)
         if not self.is_sketched:
-            return Sketch(rows, self.weights, 0.0)
-        edges = np.arange(SKETCH + 1) * columns // SKETCH
-        masses = np.repeat(np.add.reduceat(self.weights, edges[:-1]), np.diff(edges))
-        factors = self.weights / (masses, 1.0, np.sqrt(masses))[self.power]
-        points = np.empty((self.n, SKETCH))
-        map_chunks(
-            lambda start, stop: farthest.block_sums(rows[start:stop], factors, edges, points[start:stop]),
-            self.n,
-            1 + 2**21 // columns,
-        )
-        points.flags.writeable = False
-        slack = (columns + 4) * 2.0**-50 * self._floats.magnitude * factors.sum() + _TINY
-        return Sketch(points, np.ones(SKETCH), float(slack))
+            return Sketch(self.plain[0], self.weights, 0.0)
+        return Sketch.of(self.plain[0], self.weights, self.power, self._floats.magnitude)
 
     def tree_limit(self, key: float) -> float:
         """A pair whose computed key in the tree exceeds this is farther than one with the computed `key`."""
         if self.is_sketched:
-            return farthest.sketch_limit(self.power, key, self.sketch.slack)
+            return kernels.sketches.sketch_limit(self.power, key, self.sketch.slack)
         return key * (1 + self.plain[3]) + self.plain[4]
 
     @cached_property
     def tree(self) -> tuple:
         """The `tree` argument of the kernels, over the sketch."""
-        points, weights, n = self.sketch.points, self.sketch.weights, self.n
-        leaves = 1 << (n // (128 if n < 2**15 else 256 if n < 2**19 else 512)).bit_length()
-        axes, cuts = np.zeros(leaves, np.uint32), np.zeros(leaves)
-        starts, order = np.array([0, n]), np.arange(n, dtype=np.int32)
-        if leaves > 1:
-            sample = points[np.random.default_rng(0).integers(0, n, 8 * leaves)]
-            kd.choose_splits(sample, np.sqrt(weights) if self.power == 2 else weights, axes, cuts)
-            nodes, starts = np.empty(n, np.uint32), np.zeros(leaves + 1, np.int64)
-            map_chunks(lambda i, j: kd.find_leaves(points[i:j], axes, cuts, nodes[i:j]), n, 2**17)
-            kd.sort_by_leaf(nodes, starts, order)
-        boxes, columns = np.zeros((2, len(weights), 2 * leaves + LANES)), np.empty((len(weights), n + LANES))
-        columns[:, n:] = 0
-        tree = columns, order, starts, boxes, weights
-        map_chunks(lambda first, last: kd.fill_leaves(points, tree, first, last), leaves, 512)
-        while leaves := leaves // 2:
-            left, right = boxes[..., 2 * leaves : 4 * leaves : 2], boxes[..., 2 * leaves + 1 : 4 * leaves : 2]
-            np.minimum(left[0], right[0], out=boxes[0, :, leaves : 2 * leaves])
-            np.maximum(left[1], right[1], out=boxes[1, :, leaves : 2 * leaves])
-        return tree
+        return build_tree(self.sketch, self.power)
 
     def search_space(self, limit: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The `limits`, `found` and `keys` arguments of a search of the tree. One for each thread."""
         nodes = self.tree[3].shape[2]
-        return np.full(nodes, limit), np.empty(nodes, np.int64), np.empty(self.n + LANES)
+        return np.full(nodes, limit), np.empty(nodes, np.int64), np.empty(self.n + kernels.lanes.LANES)

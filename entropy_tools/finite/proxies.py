@@ -6,11 +6,12 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..kernels import keys
+from .. import kernels
 from .distances import Distance, Lp
 from .divergences import Hellinger, KullbackLeibler
 from .norms import ABOVE_EVERY_KEY, Norm
 from .tables import Table
+from .uncompiled import Uncompiled
 
 #: On fewer rows the slower distance is quick enough on its own.
 FEWEST_ROWS = 200
@@ -32,13 +33,17 @@ class Proxy:
 
     def keys(self, left: np.ndarray, right: np.ndarray) -> np.ndarray:
         values = np.empty(len(left))
-        keys.pair_keys(self.norm.plain, left, right, values)
+        kernels.keys.pair_keys(self.norm.plain, left, right, values)
         return values
 
 
 def proxy_for(distance: Distance) -> Proxy | None:
     """None where there is no such norm, or no need of one."""
-    if distance.n < FEWEST_ROWS or isinstance(distance, Norm) or (weights := distance.float_weights) is None:
+    if (
+        distance.n < FEWEST_ROWS
+        or isinstance(distance, Norm | Uncompiled)
+        or (weights := distance.float_weights) is None
+    ):
         return None
     table, slack = distance.table, 0.0
     if isinstance(distance, Hellinger | KullbackLeibler):

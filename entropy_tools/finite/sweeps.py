@@ -1,47 +1,54 @@
 """Packings and nets from one pass over the rows, and the exact optimum for points on a line."""
 
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
+from .. import kernels
 from ..exact import round_up
-from ..kernels import all_pairs, keys
-from ..kernels import tree as kd
 from .distances import Distance
 from .norms import Norm
 from .proxies import not_ruled_out, proxy_for
+from .uncompiled import try_uncompiled
 
 
 def _owners(
     distance: Distance, candidates: np.ndarray, eps: Fraction, skip_covered: bool, both_ways: bool = False
 ) -> np.ndarray:
+    """Let each candidate in turn own the unowned rows within eps of it; -1 marks the rows left over."""
+    plain = partial(_plain, candidates=candidates, eps=eps, skip_covered=skip_covered, both_ways=both_ways)
+    if not isinstance(distance, Norm) or not distance.n:
+        return plain(distance)
+    if distance.words is not None:
+        return _on_words(distance, candidates, eps, skip_covered)
+    owners = try_uncompiled(distance, kernels.tree.sweep, len(candidates), plain)
+    return _compiled(distance, candidates, eps, skip_covered) if owners is None else owners
+
+
+def _on_words(norm: Norm, candidates: np.ndarray, eps: Fraction, skip_covered: bool) -> np.ndarray:
+    beyond = min(eps**norm.power // norm.factor, len(norm.weights)) + 1
+    owners, (near, counts) = np.full(norm.n, -1, np.int32), np.full((2, norm.n), beyond, np.int32)
+    for centre in candidates:
+        if owners[centre] < 0 or not skip_covered:
+            kernels.all_pairs.meet_word(norm.words, centre, near, owners, counts)
+    return owners
+
+
+def _compiled(norm: Norm, candidates: np.ndarray, eps: Fraction, skip_covered: bool) -> np.ndarray:
+    owners, level = np.full(norm.n, -1, np.int32), norm.kernel_level(eps)
+    sure, space = -1.0 if norm.is_sketched else level[0], norm.search_space(norm.tree_limit(level[1]))
+    arguments = norm.plain, kernels.exact_keys.empty_sum(), level, norm.tree, norm.sketch.points, sure, *space
+    candidates = np.require(candidates, np.int64, ["C", "W"])
+    while len(candidates):
+        candidates = candidates[kernels.tree.sweep(*arguments, candidates, skip_covered, owners) :]
+    return owners
+
+
+def _plain(
+    distance: Distance, candidates: np.ndarray, eps: Fraction, skip_covered: bool, both_ways: bool
+) -> np.ndarray:
     owners = np.full(distance.n, -1, np.int32)
-    if isinstance(distance, Norm) and distance.words is not None:
-        beyond = min(eps**distance.power // distance.factor, len(distance.weights)) + 1
-        near, counts = np.full((2, distance.n), beyond, np.int32)
-        for centre in candidates:
-            if owners[centre] < 0 or not skip_covered:
-                all_pairs.meet_word(distance.words, centre, near, owners, counts)
-        return owners
-    if isinstance(distance, Norm) and distance.n:
-        level = distance.kernel_level(eps)
-        sure, space = (
-            -1.0 if distance.is_sketched else level[0],
-            distance.search_space(distance.tree_limit(level[1])),
-        )
-        arguments = (
-            distance.plain,
-            keys.empty_sum(),
-            level,
-            distance.tree,
-            distance.sketch.points,
-            sure,
-            *space,
-        )
-        candidates = np.require(candidates, np.int64, ["C", "W"])
-        while len(candidates):
-            candidates = candidates[kd.sweep(*arguments, candidates, skip_covered, owners) :]
-        return owners
     rows, proxy, reach = np.arange(distance.n), proxy_for(distance), round_up(eps)
     for centre in candidates:
         if owners[centre] < 0 or not skip_covered:

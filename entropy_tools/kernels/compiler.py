@@ -15,10 +15,10 @@ from ..clock import loading
 
 class _StopTheClock(event.Listener):
     def on_start(self, _: Any) -> None:
-        loading.start()
+        loading.__enter__()
 
     def on_end(self, _: Any) -> None:
-        loading.stop()
+        loading.__exit__()
 
 
 event.register("numba:compiler_lock", _StopTheClock())
@@ -55,6 +55,17 @@ def kernel(function: Any = None, *, reorder: bool = False, allocates: bool = Fal
         return numba.njit(cache=True, nogil=True, **options)(function)
     except RuntimeError:  # no folder for the cache is writable
         return numba.njit(nogil=True, **options)(function)
+
+
+def is_ready(compiled: Any) -> bool:
+    """Whether a kernel has been compiled before, by this process or by an earlier one."""
+    return bool(compiled.overloads) or _is_cached(compiled)
+
+
+@cache
+def _is_cached(compiled: Any) -> bool:
+    folder = compiled.stats.cache_path
+    return folder is not None and any(Path(folder).glob(f"*.{compiled.py_func.__qualname__}-*.nbi"))
 
 
 def inner(function: Any = None, *, reorder: bool = False) -> Any:

@@ -1,9 +1,9 @@
 """Exact farthest-first traversals: by a kd tree in low dimension, and by a lazy tournament in high.
 
-`state` is (near, owners, order, winners). Slot s is row order[s]; owners[s] is an exactly nearest centre
+`state` is (near, owners, order, winners). Slot s is row order[s]; owners[s] is the first exactly nearest centre
 among those it has met, and near[s] the computed key to it, or -1 once the slot cannot win again.
 winners[v] is the exactly farthest slot below node v, ties going to the lower row, or -1 if there is none.
-`chosen` is (indices, parents, keys), filled from `count` on. Each kernel returns the new count and whether
+`chosen` is (indices, parents), filled from `count` on. Each kernel returns the new count and whether
 the traversal has ended: because `chosen` is full, only repeated rows are left, or the key fell below `floor`.
 """
 
@@ -11,8 +11,10 @@ import numpy as np
 
 from .bits import trailing_zeros
 from .compiler import inner, kernel
-from .keys import above, column_keys, compare_pairs, pair_key, same_rows
+from .exact_keys import compare_pairs
+from .keys import above, column_keys, pair_key, same_rows
 from .lanes import LANES, at_most, larger, largest, load, plus, plus_times, store
+from .sketches import sketch_limit
 from .tree import reach
 
 
@@ -42,7 +44,7 @@ def _choose(norm: tuple, state: tuple, chosen: tuple, count: int, floor: float) 
         or same_rows(norm[0], np.int64(order[s]), np.int64(owners[s]))
     ):
         return False
-    chosen[0][count], chosen[1][count], chosen[2][count] = order[s], owners[s], near[s]
+    chosen[0][count], chosen[1][count] = order[s], owners[s]
     return True
 
 
@@ -161,23 +163,6 @@ def extend_by_tree(
     return count, False
 
 
-@kernel(reorder=True)
-def block_sums(rows: np.ndarray, factors: np.ndarray, edges: np.ndarray, out: np.ndarray) -> None:
-    for i in range(len(rows)):
-        for block in range(len(edges) - 1):
-            total = 0.0
-            for a in range(np.uint64(edges[block]), np.uint64(edges[block + 1])):
-                total += factors[a] * rows[i, a]
-            out[i, block] = total
-
-
-@inner
-def sketch_limit(power: int, key: float, slack: float) -> float:
-    """No pair whose computed sketch key exceeds this has a key as low as the computed `key`."""
-    key += 2.0**-790
-    return ((np.sqrt(key) + slack) ** 2 if power == 2 else key + slack) * (1 + 2.0**-16)
-
-
 @kernel
 def extend_lazily(
     norm: tuple,
@@ -230,9 +215,10 @@ def extend_lazily(
                         centre = chosen[0][start + t]
                         key = pair_key(norm, s, centre)
                         work += norm[0].shape[1] + 16
+                        wins_ties = t < likeliest and owners[s] == chosen[0][start + likeliest]
                         if above(norm, key) < near[s] or (
                             key <= above(norm, near[s])
-                            and compare_pairs(norm, limbs, s, centre, s, np.int64(owners[s])) < 0
+                            and compare_pairs(norm, limbs, s, centre, s, np.int64(owners[s])) < wins_ties
                         ):
                             near[s], owners[s] = key, centre
                             limit = sketch_limit(norm[2], key, slack)

@@ -10,7 +10,8 @@ import numpy as np
 
 from .bits import trailing_zeros
 from .compiler import inner, kernel
-from .keys import column_keys, is_within
+from .exact_keys import is_within
+from .keys import column_keys
 from .lanes import LANES, at_most, larger, largest, load, minus, plus, smaller, smallest, times
 
 

@@ -35,7 +35,9 @@ def test_a_change_two_files_away_reaches_a_cached_kernel(tmp_path):
 def test_kernels_import_their_callees_in_the_form_that_the_fingerprint_follows():
     for path in Path(compiler.__file__).parent.glob("*.py"):
         for line in path.read_text().splitlines():
-            if path.stem != "compiler" and line.lstrip().startswith(("from .", "from entropy_tools")):
+            if path.stem not in ("__init__", "compiler") and line.lstrip().startswith(
+                ("from .", "from entropy_tools")
+            ):
                 assert line.startswith("from .") and line.split()[1][1:].isidentifier(), (path.name, line)
 
 

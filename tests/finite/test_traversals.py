@@ -15,12 +15,12 @@ from scipy.special import kl_div
 import entropy_tools as et
 from entropy_tools.finite.pairs import neighbours
 from entropy_tools.finite.proxies import proxy_for
-from entropy_tools.kernels import keys
+from entropy_tools.kernels import exact_keys
 from entropy_tools.metrics import read_metric
 from tests.finite import naive
 
 NORMS = {"L1": "cityblock", "L2": "sqeuclidean", "Linf": "chebyshev"}
-compare_pairs = numba.njit(keys.compare_pairs)
+compare_pairs = numba.njit(exact_keys.compare_pairs)
 
 
 @settings(max_examples=200)
@@ -228,5 +228,5 @@ def test_near_ties_on_a_decimal_grid(metric, columns, step):
     pairs = sorted(((i, j) for i in range(24) for j in range(i)), key=lambda pair: table[pair[0]][pair[1]])
     for (i, j), (k, m) in pairwise(pairs):
         sign = int(table[i][j] < table[k][m])
-        assert compare_pairs(norm.plain, keys.empty_sum(), i, j, k, m) == -sign
-        assert compare_pairs(norm.plain, keys.empty_sum(), k, m, i, j) == sign
+        assert compare_pairs(norm.plain, exact_keys.empty_sum(), i, j, k, m) == -sign
+        assert compare_pairs(norm.plain, exact_keys.empty_sum(), k, m, i, j) == sign

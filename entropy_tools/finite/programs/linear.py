@@ -10,10 +10,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.optimize import Bounds, LinearConstraint, linprog, milp
 from scipy.sparse import csr_array
 
-from ...clock import OutOfTime, check_time
+from ...clock import OutOfTime, check_time, load
 
 #: Dual values are whole multiples of 1 / UNIT, so that a certificate is checked in integers.
 UNIT = 2**30
@@ -55,7 +54,7 @@ def _start(call: Callable[[], Any]) -> "Future[Any]":
 
 def relax(matrix: csr_array, sign: int, deadline: float) -> tuple[Certificate, np.ndarray]:
     """Solve the linear relaxation: a checked bound, and the solver's fractional solution."""
-    rows, columns = matrix.shape
+    (rows, columns), linprog = matrix.shape, load("scipy.optimize").linprog
     options = {"time_limit": check_time(deadline)}
     method = "highs-ipm" if matrix.nnz > 5000 else "highs-ds"
     result = _start(
@@ -70,11 +69,11 @@ def relax(matrix: csr_array, sign: int, deadline: float) -> tuple[Certificate, n
 
 def branch(matrix: csr_array, sign: int, most: int, deadline: float) -> "Future[Any]":
     """Start HiGHS's branch and bound on the solutions with sign * sum(x) <= most."""
-    ones = np.ones(matrix.shape[1])
+    ones, optimize = np.ones(matrix.shape[1]), load("scipy.optimize")
     options = {"time_limit": check_time(deadline), "mip_rel_gap": 0}
-    constraint = [LinearConstraint(sign * matrix, lb=sign), LinearConstraint(sign * ones, ub=most)]
+    constraints = [(sign * matrix, sign, np.inf), (sign * ones, -np.inf, most)]
     return _start(
-        lambda: milp(
-            sign * ones, constraints=constraint, integrality=ones, bounds=Bounds(0, 1), options=options
+        lambda: optimize.milp(
+            sign * ones, constraints=constraints, integrality=ones, bounds=(0, 1), options=options
         )
     )

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...exact import Seed, choice, integer
+from ...exact import Seed, integer
 from ...finite.choice import distance_on
 from ...finite.distances import Distance
 from ...finite.sweeps import sweep
@@ -14,7 +14,9 @@ from ...finite.tables import MOST_ENTRIES, read_table
 from ...metrics import Metric
 from ...results import Membership
 from ..base import End, MetricSet, Question, Rule
-from . import rules
+from .building import build
+from .curves import curve
+from .rules import RULES
 from .sampling import sample_functions
 from .witnesses import RowNet, RowPacking
 
@@ -132,17 +134,13 @@ class Points(MetricSet):
         return self.distance(metric).triangle
 
     def rules(self) -> Sequence[Rule]:
-        return rules.RULES
+        return RULES
 
     def curve(self, questions: Sequence[Question]) -> Sequence[Iterable[End]] | None:
-        return rules.curve(questions)
+        return curve(questions)
 
     def packing(self, question: Question, method: str | None) -> RowPacking:
-        return rules.build(question, _read_method(method))
+        return build(question, method)
 
     def net(self, question: Question, method: str | None) -> RowNet:
-        return rules.build(question, _read_method(method))
-
-
-def _read_method(method: str | None) -> str | None:
-    return None if method is None else choice(method, "method", ("greedy", "search"))
+        return build(question, method)
