@@ -60,6 +60,8 @@ def round_up(value: int | float | Fraction | arb) -> float:
 
 def round_down(value: int | float | Fraction | arb) -> float:
     """A float that is at most every point of `value`; -inf if nothing is known."""
+    if not isinstance(value, arb):
+        return 0.0 - round_up(-value)
     with ball_arithmetic():
         return 0.0 - round_up(-value)
 

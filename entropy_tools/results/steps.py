@@ -51,8 +51,16 @@ class Step:
 
     def chain(self) -> list["Step"]:
         """This step and all that it rests on, each once, premises first."""
-        ordered = {id(step): step for parent in self.parents for step in parent.chain()}
-        return [*ordered.values(), self]
+        ordered: dict[int, Step] = {}
+
+        def visit(step: Step) -> None:
+            for parent in step.parents:
+                if id(parent) not in ordered:
+                    visit(parent)
+            ordered[id(step)] = step
+
+        visit(self)
+        return list(ordered.values())
 
     @property
     def evidence(self) -> Status:
