@@ -1,5 +1,6 @@
 """The lengths that define a box or an ellipsoid, at their exact values."""
 
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -8,7 +9,8 @@ import numpy as np
 
 from ...exact import brief, integer, round_down, round_up
 from .bands import Bands, Rounding
-from .base import MOST_DIMENSION, read_numbers
+from .base import VectorSet
+from .reading import MOST_DIMENSION, read_numbers
 
 
 class Axes:
@@ -45,7 +47,7 @@ class Axes:
         return isinstance(other, Axes) and self._key == other._key
 
     def __hash__(self) -> int:
-        return hash(self._key)
+        return hash((self.n, *self.values[:16].tolist()))  # the solver hashes a set at every step
 
     def __str__(self) -> str:
         def listing(array: np.ndarray) -> str:
@@ -100,6 +102,32 @@ class Axes:
             cells = np.ceil(quotients).astype(np.int64)
             doubtful = np.abs(quotients - np.rint(quotients)) < quotients * 2.0**-50
             values, places = np.unique(self.values[doubtful], return_inverse=True)
-            cells[doubtful] = np.array([-(-Fraction(x) // width) for x in values.tolist()], np.int64)[places]
+            cells[doubtful] = _ceilings(values, width).astype(np.int64)[places]
             return np.maximum(cells, 1)
-        return np.array([max(1, -(-Fraction(x) // width)) for x in self.values.tolist()], object)
+        return np.maximum(_ceilings(self.values, width), 1)
+
+
+def _ceilings(lengths: np.ndarray, width: Fraction) -> np.ndarray:
+    top, bottom = width.as_integer_ratio()
+    ratios = (length.as_integer_ratio() for length in lengths.tolist())
+    return np.array(
+        [-(-numerator * bottom // (denominator * top)) for numerator, denominator in ratios], object
+    )
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class AxisSet(VectorSet):
+    """A convex set that is a unit ball, stretched along each coordinate."""
+
+    axes: Axes
+    is_convex = True
+
+    def __init__(self, axes: Axes) -> None:
+        vars(self).update(axes=axes, n=axes.n)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.axes})"
+
+    @property
+    def dimension(self) -> int:
+        return self.axes.positive

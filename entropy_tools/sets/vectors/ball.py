@@ -1,41 +1,30 @@
 """Balls of l^p, measured in l^q."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-from flint import arb
 
 from ...counting.subsets import log_binomial
-from ...exact import Real, ball, ball_arithmetic, brief, floor, round_down
+from ...exact import Real, ball, ball_arithmetic, brief, floor, round_down, round_up
 from ...results import Membership, Step, TooLarge
 from ..base import ROUNDED_OUT, Ask, End, Question, Rule
 from .axes import Axes
 from .bands import Bands
-from .base import (
-    INSIDE,
-    VectorSet,
-    carried,
-    constructed,
-    one_centre,
-    projection,
-    read_dimension,
-    read_exponent,
-    read_length,
-    upper_end,
-    vector_rule,
-)
+from .base import INSIDE, Coders, Packers, VectorSet, inside_unless
 from .blocks import block_bound, hyperplane_bound
 from .box import Box
-from .grids import GRID_NET, GridNet, GridPacking, grid_end, widest_cells
+from .ends import carried, upper_end
+from .grids import GridNet, GridPacking, covering_grid
 from .lattice import ball_lattice
 from .norms import (
     Exponent,
     below,
-    clear_sign,
+    compare_sum,
     direction,
     inverse,
     log_unit_volume,
@@ -45,6 +34,8 @@ from .norms import (
     sign_against,
 )
 from .planes import plan_planes
+from .reading import read_dimension, read_exponent, read_length
+from .rules import constructed, one_centre, projection, vector_rule
 from .spikes import spike_bound
 from .supports import Supported, plan_spikes
 from .volumes import (
@@ -56,25 +47,18 @@ from .volumes import (
     projected_volume,
     spread_supports,
 )
-from .witnesses import NetCode, PackingCode
+from .witnesses import NetCode
 
 
 def compare_norm(x: np.ndarray, p: Exponent, radius: Fraction) -> tuple[int | None, str]:
     """The sign of the l^p norm of x minus `radius`, or None if it cannot be told; and the norm, in words."""
-    if clear := clear_sign(x, float(radius), p):
-        return clear[0], f"its L{p} norm is {clear[1] ** float(1 / p) * float(radius):.17g}"
-    sizes = [abs(value) for value in x.tolist() if value]
-    if p == math.inf or len(sizes) <= 1:
-        top = max(sizes, default=0)
-        return (top > radius) - (top < radius), f"its norm is {brief(top)}"
+    x = x[x != 0]
+    if p == math.inf or len(x) <= 1:
+        top = Fraction(np.abs(x).max(initial=0))
+        return (top > radius) - (top < radius), f"its L{brief(p)} norm is {round_up(top):.17g}"
     with ball_arithmetic():
-        total = sum((power(ball(size) / ball(radius), Fraction(p)) for size in sizes), arb(0))
-        sign = 1 if total > 1 else -1 if total < 1 else 0 if total == 1 else None
-        reason = f"its L{brief(p)} norm is {float(power(total, inverse(p)) * ball(radius)):.17g}"
-    if sign is None and p == int(p) <= 100:
-        excess = sum(Fraction(size) ** int(p) for size in sizes) - radius ** int(p)
-        sign = (excess > 0) - (excess < 0)
-    return sign, reason
+        sign, total = compare_sum(x, np.array([radius]), Fraction(p))
+        return sign, f"its L{brief(p)} norm is {float(power(total, inverse(p)) * ball(radius)):.17g}"
 
 
 def draw_sparse(n: int, most: int, p: Exponent, rng: np.random.Generator) -> np.ndarray:
@@ -106,12 +90,16 @@ class Ball(VectorSet):
         return f"Ball(n={brief(self.n)}, p={brief(self.p)}, radius={brief(self.radius)})"
 
     @property
+    def is_cube(self) -> bool:
+        return self.p == math.inf or self.n == 1
+
+    @cached_property
     def cube(self) -> Box:
         """The least cube around the ball."""
         return Box([self.radius], multiplicities=[self.n])
 
     def rules(self) -> Sequence[Rule]:
-        if self.p == math.inf or self.n == 1:
+        if self.is_cube:
             return (one_centre, as_cube)
         return (
             one_centre,
@@ -131,19 +119,26 @@ class Ball(VectorSet):
         return sign_against(Fraction(self.n if exponent else 1), exponent, eps / self.radius) in (-1, 0)
 
     def draw(self, rng: np.random.Generator) -> np.ndarray:
+        return self.draw_among(self.n, rng)
+
+    def draw_among(self, length: int, rng: np.random.Generator) -> np.ndarray:
+        """A member, on a random support among `length` coordinates."""
         depth = INSIDE if rng.random() < 0.75 else INSIDE * rng.random() ** (1 / self.n)
-        return draw_sparse(self.n, self.n, self.p, rng) * (round_down(self.radius) * depth)
+        return draw_sparse(length, self.n, self.p, rng) * (self._float_radius * depth)
+
+    @cached_property
+    def _float_radius(self) -> float:
+        return round_down(self.radius)
 
     def decide(self, x: np.ndarray) -> Membership:
-        sign, reason = compare_norm(x, self.p, self.radius)
-        return Membership("unknown" if sign is None else "no" if sign > 0 else "yes", reason)
+        return inside_unless(*compare_norm(x, self.p, self.radius))
 
     def is_near(self, x: np.ndarray) -> bool:
         return bool(norm(x, self.p) <= float(self.radius) * (1 + 1e-10))
 
-    def packers(self, eps: Fraction, q: Exponent) -> Mapping[str, Callable[[], PackingCode]]:
+    def packers(self, eps: Fraction, q: Exponent) -> Packers:
         n, p, radius = self.n, self.p, self.radius
-        if p == math.inf or n == 1:
+        if self.is_cube:
             return self.cube.packers(eps, q)
         return {
             "planes": lambda: plan_planes(Bands.of([(radius, n)], "down"), eps, p, q),
@@ -151,9 +146,9 @@ class Ball(VectorSet):
             "axis": lambda: GridPacking.build(Axes([radius], None, "radius"), eps),
         }
 
-    def coders(self, eps: Fraction, q: Exponent, internal: bool) -> Mapping[str, Callable[[], NetCode]]:
+    def coders(self, eps: Fraction, q: Exponent, internal: bool) -> Coders:
         builders: dict[str, Callable[[], NetCode]] = {"grid": lambda: GridNet.build(self.cube.axes, eps, q)}
-        if self.p == math.inf or self.n == 1:
+        if self.is_cube:
             return builders
         builders["rounding"] = lambda: ball_lattice(self.n, self.p, self.radius, eps, q)
         if self.p < q:
@@ -181,8 +176,7 @@ def as_cube(question: Question, q: Exponent, ask: Ask) -> Iterator[End]:
 
 @vector_rule("external", side="upper")
 def in_cube(question: Question, q: Exponent, ask: Ask) -> Iterator[End]:
-    axes = question.space.cube.axes
-    end = grid_end("upper", axes, axes.cells(widest_cells(axes, question.eps, q)), GRID_NET)
+    end = covering_grid(question.space.cube.axes, question.eps, q)
     yield carried(end, Step("inclusion", "The ball lies in the cube of its radius.", status="proved"))
 
 

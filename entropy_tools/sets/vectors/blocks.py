@@ -11,6 +11,7 @@ from ...exact import ball, round_down, round_up
 from ...results import Step
 from ..base import End
 from .bands import Bands
+from .ends import lower_end
 
 #: One block beats the Gaussian centres only for similar axes, so it is tried up to this many bands.
 _MOST_BLOCKED = 256
@@ -26,14 +27,14 @@ def volume_bound(bands: Bands, eps: Fraction) -> End:
     """
     head = bands.head(bands.above(eps))
     with precision_for(head.dimension):
-        nats = round_down(head.log_product() - head.dimension * ball(eps).log())
+        nats = head.log_product() - head.dimension * ball(eps).log()
     step = Step(
         "ellipsoid-volume",
         "The projection on the n axes above eps has no more volume than the balls that cover it.",
         r"\ln N(\varepsilon) \ge \sum_{a_i > \varepsilon} \ln(a_i / \varepsilon)",
         {"n": head.dimension},
     )
-    return End("lower", max(nats, 0.0), step)
+    return lower_end(nats, step)
 
 
 def hyperplane_bound(n: int) -> End:

@@ -1,9 +1,8 @@
 """Boxes: exact in the sup norm."""
 
 import math
-from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -13,20 +12,27 @@ from flint import arb
 from ...exact import ball, ball_arithmetic, brief
 from ...results import Membership, Step
 from ..base import Ask, End, Question, Rule
-from .axes import Axes
-from .bands import Bands
-from .base import VectorSet, carried, constructed, lower_end, one_centre, upper_end, vector_rule
+from .axes import Axes, AxisSet
+from .base import Coders, Packers
 from .blocks import random_cover
-from .grids import GRID_NET, GRID_PACKING, GridNet, GridPacking, cell_radius, grid_end, widest_cells
-from .norms import Exponent, inverse, power, remainder
+from .ends import carried, lower_end, upper_end
+from .grids import (
+    GRID_PACKING,
+    GridNet,
+    GridPacking,
+    cell_radius,
+    covering_grid,
+    grid_end,
+)
+from .norms import Exponent, inverse, power, random_signs, remainder
 from .planes import plan_planes
+from .rules import constructed, one_centre, vector_rule
 from .spikes import spike_bound
-from .volumes import RARE_CENTRES, best_upper, projected_volume
-from .witnesses import NetCode, PackingCode, Permuted
+from .volumes import RARE_CENTRES, best_upper, stretched_volume
+from .witnesses import Permuted
 
 
-@dataclass(frozen=True, init=False, repr=False)
-class Box(VectorSet):
+class Box(AxisSet):
     """The vectors with |x_i| <= half_widths[i]. `multiplicities` repeats each half-width.
 
     In Linf the covering and packing numbers are exact.
@@ -36,19 +42,8 @@ class Box(VectorSet):
     60
     """
 
-    axes: Axes
-    is_convex = True
-
     def __init__(self, half_widths: Any, *, multiplicities: Any = None) -> None:
-        axes = Axes(half_widths, multiplicities, "half_widths")
-        vars(self).update(axes=axes, n=axes.n)
-
-    def __repr__(self) -> str:
-        return f"Box({self.axes})"
-
-    @property
-    def dimension(self) -> int:
-        return self.axes.positive
+        super().__init__(Axes(half_widths, multiplicities, "half_widths"))
 
     def rules(self) -> Sequence[Rule]:
         return (one_centre, grid, points, clipping, volume, sides, corners, dithered_grid, constructed)
@@ -64,8 +59,8 @@ class Box(VectorSet):
 
     def draw(self, rng: np.random.Generator) -> np.ndarray:
         """A corner, a point of a face, or an inner point."""
-        corner, inner = rng.choice([-1.0, 1.0], self.n), rng.uniform(-1, 1, self.n)
-        return self.axes.lengths * np.where(rng.random(self.n) < rng.choice([1, 0.5, 0]), corner, inner)
+        corner, inner = random_signs(self.n, rng), rng.uniform(-1, 1, self.n)
+        return self.axes.lengths * np.where(rng.random(self.n) < 1 - rng.integers(3) / 2, corner, inner)
 
     def decide(self, x: np.ndarray) -> Membership:
         lengths = self.axes.each(self.axes.values)
@@ -76,13 +71,13 @@ class Box(VectorSet):
     def is_near(self, x: np.ndarray) -> bool:
         return bool((np.abs(x) <= self.axes.lengths * (1 + 1e-10)).all())
 
-    def packers(self, eps: Fraction, q: Exponent) -> Mapping[str, Callable[[], PackingCode]]:
+    def packers(self, eps: Fraction, q: Exponent) -> Packers:
         return {
             "grid": lambda: GridPacking.build(self.axes, eps),
             "planes": lambda: Permuted(plan_planes(self.axes.inner, eps, math.inf, q), self.axes.order),
         }
 
-    def coders(self, eps: Fraction, q: Exponent, internal: bool) -> Mapping[str, Callable[[], NetCode]]:
+    def coders(self, eps: Fraction, q: Exponent, internal: bool) -> Coders:
         return {"grid": lambda: GridNet.build(self.axes, eps, q)}
 
 
@@ -93,15 +88,10 @@ def _is_exact(question: Question, q: Exponent) -> bool:
 @vector_rule("external", "internal")
 def grid(question: Question, q: Exponent, ask: Ask) -> Iterator[End]:
     axes = question.space.axes
-    end = grid_end("upper", axes, cells := axes.cells(widest_cells(axes, question.eps, q)), GRID_NET)
-    yield end
+    yield covering_grid(axes, question.eps, q)
     if _is_exact(question, q):
         step = Step("box-points", "As many grid points are more than 2 eps apart, so no ball holds two.")
-        yield (
-            grid_end("lower", axes, cells, step)
-            if end.count is None
-            else End.counted("lower", end.count, step)
-        )
+        yield grid_end("lower", axes, axes.cells(question.eps), step)
 
 
 @vector_rule("packing")
@@ -120,27 +110,9 @@ def clipping(question: Question, q: Exponent, ask: Ask) -> Iterator[End]:
     yield carried(ask(replace(question, kind="external"), "upper"), step)
 
 
-def leading_product(bands: Bands) -> Callable[[int], arb]:
-    """A lower bound on the sum of ln a_i over the k longest axes, as a function of k."""
-    bands = bands.coarse("down", 2048)
-    starts, logs, sums = bands.before.tolist(), [arb(a).log() for a in bands.axes.tolist()], [arb(0)]
-    for count, log in zip(bands.counts.tolist(), logs, strict=True):
-        sums.append(sums[-1] + count * log)
-
-    def total(k: int) -> arb:
-        j = bisect_left(starts, k) - 1
-        return sums[j] + (k - starts[j]) * logs[j]
-
-    return total
-
-
 @vector_rule("external", side="lower")
 def volume(question: Question, q: Exponent, ask: Ask) -> Iterator[End]:
-    bands = question.space.axes.inner
-    product = leading_product(bands)
-    yield projected_volume(
-        lambda k: product(k) + k * arb.const_log2(), bands.dimension, q, ball(question.eps)
-    )
+    yield stretched_volume(question.space.axes.inner, math.inf, q, ball(question.eps))
 
 
 @vector_rule("external", side="lower")

@@ -2,42 +2,57 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 from flint import arb, fmpz
 
-from ...exact import ball, ball_arithmetic, brief, round_down, round_up
-from ...results import Check, Step, TooLarge
+from ...exact import ball, ball_arithmetic, round_down, round_up
+from ...results import Check, Step
 from ..base import End, Side
 from .axes import Axes
-from .lattice import MOST_NATS
+from .ends import MOST_COUNTED, lower_end, upper_end
 from .norms import Exponent, below, inverse, power
+from .radix import Radix
+from .witnesses import refuse_index
 
 _FEW = 256
 #: Rounding a number to a float moves it by at most this share.
 _ROUNDING = Fraction(1, 2**53)
 
 
-def _product(factors: Sequence[fmpz]) -> fmpz:
-    half = len(factors) // 2
-    return _product(factors[:half]) * _product(factors[half:]) if half else math.prod(factors, start=fmpz(1))
-
-
-@ball_arithmetic()
-def grid_end(side: Side, axes: Axes, cells: np.ndarray, step: Step) -> End:
-    """The number of points of a grid with `cells[j]` on each axis of length j. It is exact up to 1e7 bits."""
+def _powers(axes: Axes, cells: np.ndarray) -> list[tuple[int, int]]:
+    """(base, exponent) pairs whose product is the number of points. Bases of one exponent are merged in runs."""
     kinds, places = np.unique(cells, return_inverse=True)
     counts = np.zeros(len(kinds), axes.counts.dtype)
     np.add.at(counts, places, axes.counts)
-    pairs = [(base, count) for base, count in zip(kinds.tolist(), counts.tolist(), strict=True) if base > 1]
-    nats = sum((count * arb(base).log() for base, count in pairs), arb(0))
-    if nats < 7e6:
-        return End.counted(side, int(_product([fmpz(base) ** count for base, count in pairs])), step)
-    return End(side, (round_down if side == "lower" else round_up)(nats), step)
+    by_count = defaultdict(list)
+    for base, count in zip(kinds[kinds > 1].tolist(), counts[kinds > 1].tolist(), strict=True):
+        by_count[count].append(base)
+    return [
+        (math.prod(bases[start : start + 64]), count)
+        for count, bases in by_count.items()
+        for start in range(0, len(bases), 64)
+    ]
+
+
+@ball_arithmetic()
+def _nats(powers: list[tuple[int, int]]) -> arb:
+    return sum((count * arb(base).log() for base, count in powers), arb(0))
+
+
+def _count(powers: list[tuple[int, int]]) -> int:
+    return Radix([fmpz(base) ** count for base, count in powers]).size
+
+
+def grid_end(side: Side, axes: Axes, cells: np.ndarray, step: Step) -> End:
+    """The number of points of a grid with `cells[j]` on each axis of length j. It is exact up to 1e7 bits."""
+    if (nats := _nats(powers := _powers(axes, cells))) < MOST_COUNTED:
+        return End.counted(side, _count(powers), step)
+    return (lower_end if side == "lower" else upper_end)(nats, step)
 
 
 def cell_radius(axes: Axes, width: Fraction, q: Exponent) -> arb:
@@ -75,19 +90,17 @@ def widest_cells(axes: Axes, eps: Fraction, q: Exponent) -> Fraction:
     return wide if cell_radius(axes, wide, q) <= ball(eps) else safe
 
 
-def _digits(index: fmpz, bases: Sequence[fmpz]) -> list[int]:
-    if len(bases) <= 1:
-        return [int(index)] * len(bases)
-    high, low = divmod(index, _product(bases[: (half := len(bases) // 2)]))
-    return _digits(low, bases[:half]) + _digits(high, bases[half:])
+def covering_grid(axes: Axes, eps: Fraction, q: Exponent) -> End:
+    """An upper end for covering the box of these axes in l^q, with centres in the box."""
+    return grid_end("upper", axes, axes.cells(widest_cells(axes, eps, q)), GRID_NET)
 
 
-def _number(digits: Sequence[int], bases: Sequence[fmpz]) -> tuple[fmpz, fmpz]:
-    if len(bases) <= 1:
-        return fmpz(sum(digits)), _product(bases)
-    half = len(bases) // 2
-    (low, base), (high, rest) = _number(digits[:half], bases[:half]), _number(digits[half:], bases[half:])
-    return low + base * high, base * rest
+def _cells_of_witness(axes: Axes, width: Fraction) -> np.ndarray:
+    """The cells, unless floats already show that there are too many: exact ones would take long."""
+    bands = axes.inner
+    logs = np.log(bands.axes) - math.log(width.numerator) + math.log(width.denominator)
+    refuse_index(0.999 * float(np.maximum(logs, 0) @ bands.weights))
+    return axes.cells(width)
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,8 +112,7 @@ class _Grid(ABC):
     may_round: bool
 
     def __post_init__(self) -> None:
-        if (nats := grid_end("upper", self.axes, self.cells, self.derivation()).nats) > MOST_NATS:
-            raise TooLarge(f"an index of this grid would take {brief(nats)} nats; the limit is {MOST_NATS}")
+        refuse_index(_nats(_powers(self.axes, self.cells)))
 
     @cached_property
     def _divided(self) -> np.ndarray:
@@ -108,45 +120,51 @@ class _Grid(ABC):
         return np.flatnonzero(self.axes.each(self.cells) > 1)
 
     @cached_property
-    def _sides(self) -> list[tuple[Fraction, int]]:
+    def _sides(self) -> list[tuple[int, int, int]]:
+        """For each of those, the numerator and denominator of its length, and its cells."""
         lengths, cells = (self.axes.each(a)[self._divided].tolist() for a in (self.axes.values, self.cells))
-        return list(zip(map(Fraction, lengths), cells, strict=True))
+        return [(*a.as_integer_ratio(), count) for a, count in zip(lengths, cells, strict=True)]
 
     @cached_property
-    def _bases(self) -> list[fmpz]:
-        return [fmpz(cells) for _, cells in self._sides]
+    def _radix(self) -> Radix:
+        return Radix([cells for _, _, cells in self._sides])
 
     @cached_property
     def size(self) -> int:
-        pairs = zip(self.cells.tolist(), self.axes.counts.tolist(), strict=True)
-        return int(_product([fmpz(cells) ** count for cells, count in pairs]))
+        return _count(_powers(self.axes, self.cells))
 
     @cached_property
     def _is_dyadic(self) -> bool:
         """Whether every point is a float: it is less than `cells` times a unit with few enough digits."""
         for a, cells in zip(self.axes.values.tolist(), self.cells.tolist(), strict=True):
             if cells > 1:
-                unit = Fraction(a) * (self._place(1, cells) - self._place(0, cells)) / 2
+                unit = Fraction(a) / self._parts(cells)
                 if any(float(point) != point for point in (unit, unit * (cells - 1 | 1))):
                     return False
         return True
 
     @abstractmethod
-    def _place(self, digit: int, cells: int) -> Fraction:
-        """Where a point lies along a side, in [-1, 1]."""
+    def _parts(self, cells: int) -> int:
+        """Point j of a side with the half-width a lies at a (2j + 1 - cells) / parts."""
 
     @abstractmethod
     def derivation(self) -> Step: ...
 
     def vector(self, index: int) -> np.ndarray:
-        digits = _digits(fmpz(index), self._bases)
-        exact = [a * self._place(digit, cells) for (a, cells), digit in zip(self._sides, digits, strict=True)]
-        # Toward 0, so that a point on the boundary stays in the box.
-        floats = [math.nextafter(y, 0) if abs(y := float(x)) > abs(x) else y for x in exact]
-        as_floats = self.may_round or self._is_dyadic
-        result = np.full(self.axes.n, 0.0 if as_floats else Fraction(0))
-        result[self._divided] = floats if as_floats else exact
+        ratios = (
+            (top * (2 * digit + 1 - cells), bottom * self._parts(cells))
+            for (top, bottom, cells), digit in zip(self._sides, self._radix.digits(index), strict=True)
+        )
+        number = _toward_zero if self.may_round or self._is_dyadic else Fraction
+        result = np.full(self.axes.n, number(0, 1))
+        result[self._divided] = [number(top, bottom) for top, bottom in ratios]
         return result
+
+
+def _toward_zero(top: int, bottom: int) -> float:
+    """The ratio as a float that is no larger in size, so that a point on the boundary stays in the box."""
+    numerator, denominator = (nearest := top / bottom).as_integer_ratio()
+    return math.nextafter(nearest, 0) if abs(numerator) * bottom > abs(top) * denominator else nearest
 
 
 GRID_NET = Step(
@@ -164,52 +182,54 @@ class GridNet(_Grid):
 
     @classmethod
     def build(cls, axes: Axes, eps: Fraction, q: Exponent) -> "GridNet":
-        net = cls._with(axes, axes.cells(widest_cells(axes, eps, q)), eps, q)
+        net = cls._cut(axes, widest_cells(axes, eps, q), eps, q)
         if net.may_round or q == math.inf or axes.positive <= 1 or net._is_dyadic:
             return net
         # Where the count is not exact anyway, centres that are floats are worth a cell.
-        return cls._with(axes, axes.cells(widest_cells(axes, eps * (1 - Fraction(1, 10**6)), q)), eps, q)
+        return cls._cut(axes, widest_cells(axes, eps * (1 - Fraction(1, 10**6)), q), eps, q)
 
     @classmethod
-    def _with(cls, axes: Axes, cells: np.ndarray, eps: Fraction, q: Exponent) -> "GridNet":
-        return cls(
-            axes, cells, cls(axes, cells, True, eps, q)._holds(Fraction(round_down(eps)), True), eps, q
-        )
+    def _cut(cls, axes: Axes, width: Fraction, eps: Fraction, q: Exponent) -> "GridNet":
+        net = cls(axes, _cells_of_witness(axes, width), True, eps, q)
+        return net if net._holds(Fraction(round_down(eps))) else replace(net, may_round=False)
 
     @property
     def radius(self) -> float:
         return round_down(self.eps) if self.may_round else round_up(self.eps)
 
-    def _place(self, digit: int, cells: int) -> Fraction:
-        return Fraction(2 * digit + 1 - cells, cells)
+    def _parts(self, cells: int) -> int:
+        return cells
 
     def encode(self, x: np.ndarray) -> int:
-        digits = [
-            min(max((Fraction(value) + a) * cells // (2 * a), 0), cells - 1)
-            for value, (a, cells) in zip(x[self._divided].tolist(), self._sides, strict=True)
-        ]
-        return int(_number(digits, self._bases)[0])
+        digits = []
+        for value, (top, bottom, cells) in zip(x[self._divided].tolist(), self._sides, strict=True):
+            numerator, denominator = value.as_integer_ratio()
+            cell = (numerator * bottom + top * denominator) * cells // (2 * top * denominator)
+            digits.append(min(max(cell, 0), cells - 1))
+        return self._radix.number(digits)
 
     def derivation(self) -> Step:
         return GRID_NET
 
     @ball_arithmetic()
-    def _holds(self, radius: Fraction, rounded: bool) -> bool:
-        radius -= 2 * _ROUNDING * self.axes.longest * self.axes.n * rounded
-        triples = zip(self.axes.values.tolist(), self.cells.tolist(), self.axes.counts.tolist(), strict=True)
-        halves = [(Fraction(a) / cells, count) for a, cells, count in triples if a]
-        if radius <= 0 or self.q == math.inf or self.axes.positive <= 1:
-            return all(half <= radius for half, _ in halves)
-        if self.q in (1, 2) and len(halves) <= _FEW:
-            return sum(count * half ** int(self.q) for half, count in halves) <= radius ** int(self.q)
-        return sum((count * power(half / radius, Fraction(self.q)) for half, count in halves), arb(0)) <= 1
+    def _holds(self, radius: Fraction) -> bool:
+        """Whether each cell lies within `radius` of its centre, also once that is rounded."""
+        axes = self.axes
+        radius -= 2 * _ROUNDING * axes.longest * axes.n * self.may_round
+        if radius <= 0:
+            return not axes.positive
+        if self.q == math.inf or axes.positive <= 1:
+            return bool((axes.cells(radius) <= self.cells).all())
+        sides = zip(axes.values.tolist(), self.cells.tolist(), axes.counts.tolist(), strict=True)
+        if self.q in (1, 2) and np.count_nonzero(axes.values) <= _FEW:
+            return (
+                sum(count * (Fraction(a) / cells / radius) ** int(self.q) for a, cells, count in sides) <= 1
+            )
+        unit, q = ball(radius), ball(self.q)
+        return sum((count * (ball(a) / cells / unit) ** q for a, cells, count in sides if a), arb(0)) <= 1
 
     def checks(self) -> tuple[Check, ...]:
-        return (
-            Check(
-                "each cell lies within eps of its centre", self._holds(self.eps, self.may_round), "certified"
-            ),
-        )
+        return (Check("each cell lies within eps of its centre", self._holds(self.eps), "certified"),)
 
 
 @dataclass(frozen=True, eq=False)
@@ -218,24 +238,28 @@ class GridPacking(_Grid):
 
     @classmethod
     def build(cls, axes: Axes, eps: Fraction) -> "GridPacking":
-        cells = axes.cells(eps / 2)
-        return cls(axes, cells, cls(axes, cells, True, eps)._gap > eps * (1 + 4 * _ROUNDING), eps)
+        packing = cls(axes, _cells_of_witness(axes, eps / 2), True, eps)
+        return (
+            packing if packing.separation > eps * (1 + 4 * _ROUNDING) else replace(packing, may_round=False)
+        )
 
     @cached_property
-    def _gap(self) -> Fraction | float:
-        pairs = zip(self.axes.values.tolist(), self.cells.tolist(), strict=True)
-        gap = min((2 * Fraction(a) / (cells - 1) for a, cells in pairs if cells > 1), default=math.inf)
+    def separation(self) -> Fraction | float:
+        # Of the sides with as many points, the shortest has them closest.
+        order = np.argsort(-self.axes.values)
+        shortest = dict(zip(self.cells[order].tolist(), self.axes.values[order].tolist(), strict=True))
+        gap = min(
+            (2 * Fraction(a) / (cells - 1) for cells, a in shortest.items() if cells > 1), default=math.inf
+        )
         return gap - 4 * _ROUNDING * self.axes.longest * self.may_round
 
-    @property
-    def separation(self) -> Fraction | float:
-        return self._gap
-
-    def _place(self, digit: int, cells: int) -> Fraction:
-        return Fraction(2 * digit + 1 - cells, max(cells - 1, 1))
+    def _parts(self, cells: int) -> int:
+        return cells - 1
 
     def derivation(self) -> Step:
         return GRID_PACKING
 
     def checks(self) -> tuple[Check, ...]:
-        return (Check("neighbours on each side are more than eps apart", self._gap > self.eps, "certified"),)
+        return (
+            Check("neighbours on each side are more than eps apart", self.separation > self.eps, "certified"),
+        )

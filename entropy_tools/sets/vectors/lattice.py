@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -14,11 +15,20 @@ from ...exact import ball, ball_arithmetic, brief, floor, printable, round_down,
 from ...results import Check, Step, TooLarge
 from ..base import ROUNDED_OUT, End
 from .bands import Bands
-from .norms import LONGEST, STEP_RANGE, Exponent, comparison, inverse, power, remainder, step_below
+from .norms import (
+    LONGEST,
+    STEP_RANGE,
+    Exponent,
+    axes_exponent,
+    comparison,
+    inverse,
+    power,
+    remainder,
+    step_below,
+)
+from .witnesses import refuse_index
 
 _BITS = 64
-#: The longest index of an explicit net.
-MOST_NATS = 10**7
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,10 +103,19 @@ def _plan(step: float, lengths: list[int], means: np.ndarray, most_cost: Callabl
 def _lattice(plan: _Plan, reach: float | Fraction, eps: Fraction) -> Lattice:
     if reach > Fraction(plan.step) * 2**STEP_RANGE or sum(plan.lengths) > LONGEST:
         raise TooLarge(f"an explicit net has at most {LONGEST} coordinates, each of at most 1e12 steps")
-    if not plan.nats < MOST_NATS:
-        raise TooLarge(f"an index would take {brief(round_up(plan.nats))} nats; the limit is {MOST_NATS}")
+    refuse_index(plan.nats)
     size = floor((plan.nats + 2e-6).exp()) + 1
     return Lattice(plan.step, RangeCode(tuple(plan.lengths), tuple(plan.ratios), _BITS, size), float(eps))
+
+
+def _tail_norms(bands: Bands, q: Exponent) -> list[arb]:
+    """Entry j bounds the l^q norm of what a member has from band j on."""
+    axes = bands.axes.tolist()
+    if q >= 2:
+        return [arb(axis) for axis in (*axes, bands.tail)]
+    r = axes_exponent(q)
+    masses = [count * power(axis, r) for axis, count in zip(axes, bands.counts.tolist(), strict=True)]
+    return [arb(bands.tail), *(power(mass, 1 / r) for mass in accumulate(masses[::-1]))][::-1]
 
 
 def _kept_axes(bands: Bands, eps: Fraction, q: Exponent) -> tuple[Bands, float]:
@@ -105,12 +124,7 @@ def _kept_axes(bands: Bands, eps: Fraction, q: Exponent) -> tuple[Bands, float]:
     if bands.tail >= room or (q < 2 and bands.tail):
         raise ValueError(f"the axes that are not listed must be below eps = {brief(eps)}")
     bands = (bands.head(bands.above(eps / 8)) if q >= 2 else bands).coarse("up")
-    # By Hoelder's inequality, the l^q norm of the dropped part is at most this norm of its axes.
-    dual = 1 / (inverse(q) - Fraction(1, 2)) if q < 2 else math.inf
-    tails, mass = [arb(bands.tail)], arb(0)
-    for axis, count in zip(bands.axes.tolist()[::-1], bands.counts.tolist()[::-1], strict=True):
-        mass += count * power(axis, Fraction(dual)) if q < 2 else 0
-        tails.insert(0, power(mass, inverse(dual)) if q < 2 else arb(axis))
+    tails = _tail_norms(bands, q)
 
     def estimate(stop: int) -> float:
         head, left = bands.head(stop), 1 - (float(tails[stop]) / room) ** float(min(q, 10**6))

@@ -1,13 +1,14 @@
 """Exponents, l^p norms and floats with few digits, shared by the sets of vectors."""
 
 import math
+from collections import Counter
 from fractions import Fraction
 from typing import TypeAlias
 
 import numpy as np
 from flint import arb
 
-from ...exact import ball, ball_arithmetic, round_down, round_up
+from ...exact import ball, ball_arithmetic, ceiling, round_down, round_up
 from ...results import TooLarge
 
 Exponent: TypeAlias = Fraction | float
@@ -36,6 +37,11 @@ def below(value: arb) -> Fraction:
 
 def above(value: arb) -> Fraction:
     return -below(-value)
+
+
+def ceilings(value: arb) -> tuple[int, int]:
+    """The least and the largest that the ceiling of a number in the ball can be."""
+    return ceiling(value), ceiling(value.upper())
 
 
 def log_unit_volume(n: int, p: Exponent) -> arb:
@@ -77,6 +83,11 @@ def comparison(n: int, p: Exponent, q: Exponent) -> arb:
     return power(n, max(inverse(q) - inverse(p), Fraction(0)))
 
 
+def axes_exponent(q: Exponent) -> Fraction:
+    """For q < 2: by Hoelder's inequality, the largest l^q norm in an ellipsoid is this norm of its axes."""
+    return 1 / (inverse(q) - Fraction(1, 2))
+
+
 def remainder(whole: arb, part: arb, q: Exponent) -> arb:
     """The length that makes up `whole` with `part` in l^q. Requires part < whole."""
     if q == math.inf or part == 0:
@@ -96,23 +107,36 @@ def sign_against(base: Fraction, exponent: Fraction, level: Fraction) -> int | N
     return (left > right) - (left < right)
 
 
+def random_signs(k: int, rng: np.random.Generator) -> np.ndarray:
+    return 2.0 * rng.integers(2, size=k) - 1
+
+
 def direction(k: int, p: Exponent, rng: np.random.Generator) -> np.ndarray:
     """A vector of k entries with l^p norm 1, up to rounding: flat, Gaussian or decaying, with random signs."""
     kind = rng.integers(3)
     sizes = np.ones(k) if kind == 0 else np.abs(rng.normal(size=k)) + 1e-9
     if kind == 2:
         sizes /= np.arange(1, k + 1) ** min(float(inverse(p)) + 0.01, 2)
-    return rng.choice([-1.0, 1.0], k) * sizes / norm(sizes, p)
+    return random_signs(k, rng) * sizes / norm(sizes, p)
 
 
-def clear_sign(x: np.ndarray, lengths: np.ndarray | float, p: Exponent) -> tuple[int, float] | None:
-    """The sign of sum |x / lengths|^p - 1, and that sum, if p is 1 or 2 and floats settle it.
+def compare_sum(x: np.ndarray, lengths: np.ndarray, p: Fraction) -> tuple[int | None, arb]:
+    """The sign of sum |x / lengths|^p - 1, or None if it cannot be told; and about that sum.
 
-    `lengths` may be one rounding off. Each term then has a relative error below 2^-50, or underflows.
+    Floats decide where they can, then balls, then rationals. No entry is 0, and one length may stand for all.
     """
-    if p not in (1, 2) or x.dtype == object:
-        return None
-    with np.errstate(over="ignore", under="ignore"):
-        ratios = np.minimum(np.abs(x) / lengths, 1e100)
-        total = math.fsum((ratios * ratios if p == 2 else ratios).tolist())
-    return (1 if total > 1 else -1, total) if abs(total - 1) > 2.0**-48 and total < 1e100 else None
+    if p in (1, 2) and x.dtype != object:
+        # With a length that is one rounding off, each term has a relative error below 2^-50, or underflows.
+        with np.errstate(over="ignore", under="ignore"):
+            ratios = np.minimum(np.abs(x) / lengths.astype(float), 1e100)
+            rough = math.fsum((ratios * ratios if p == 2 else ratios).tolist())
+        if abs(rough - 1) > 2.0**-48 and 1e-100 < rough < 1e100:
+            return (1 if rough > 1 else -1), arb(rough)
+    terms = Counter(zip(np.abs(x).tolist(), np.broadcast_to(lengths, x.shape).tolist(), strict=True)).items()
+    exponent = ball(p)
+    total = sum((count * (ball(size) / ball(a)) ** exponent for (size, a), count in terms), arb(0))
+    sign = 1 if total > 1 else -1 if total < 1 else 0 if total == 1 else None
+    if sign is None and p == int(p) <= 100 and len(set(lengths.tolist())) <= 1000:
+        excess = sum(count * (Fraction(size) / Fraction(a)) ** int(p) for (size, a), count in terms) - 1
+        sign = (excess > 0) - (excess < 0)
+    return sign, total

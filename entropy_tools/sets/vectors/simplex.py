@@ -1,7 +1,7 @@
 """The probability simplex."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -11,30 +11,22 @@ import numpy as np
 from flint import arb, fmpz
 
 from ...counting.subsets import log_binomial, precision_for, subset_at, subset_rank
-from ...exact import ball, ball_arithmetic, brief, ceiling, floor, round_down
+from ...exact import ball, ball_arithmetic, brief, floor, round_down
 from ...finite.tables import whole_numbers
 from ...results import Check, Membership, Step, TooLarge
 from ..base import Ask, End, Question, Rule
 from .ball import Ball, draw_sparse
 from .bands import Bands
-from .base import (
-    ROUNDING,
-    VectorSet,
-    carried,
-    constructed,
-    one_centre,
-    projection,
-    read_dimension,
-    upper_end,
-    vector_rule,
-)
-from .lattice import MOST_NATS
-from .norms import Exponent, inverse, power
+from .base import ROUNDING, Coders, Packers, VectorSet
+from .ends import upper_end
+from .norms import Exponent, ceilings, inverse, power
 from .planes import Planes, plan_planes
+from .reading import read_dimension
+from .rules import constructed, inherited, one_centre, projection, vector_rule
 from .spikes import spike_bound
 from .supports import plan_spikes
 from .volumes import projected_volume
-from .witnesses import NetCode, PackingCode, padded
+from .witnesses import padded, refuse_index
 
 _ONE = Fraction(1)
 
@@ -100,13 +92,13 @@ class Simplex(VectorSet):
     def is_near(self, x: np.ndarray) -> bool:
         return bool((x >= 0).all() and (x <= 2).all() and abs(math.fsum(x) - 1) <= 1e-10)
 
-    def packers(self, eps: Fraction, q: Exponent) -> Mapping[str, Callable[[], PackingCode]]:
+    def packers(self, eps: Fraction, q: Exponent) -> Packers:
         return {
             "planes": lambda: Cornered.build(self.n, eps, q),
             "sparse": lambda: plan_spikes(self.n, self.n, _ONE, _ONE, eps, q, signed=False),
         }
 
-    def coders(self, eps: Fraction, q: Exponent, internal: bool) -> Mapping[str, Callable[[], NetCode]]:
+    def coders(self, eps: Fraction, q: Exponent, internal: bool) -> Coders:
         rounded = Ball(self.n, 1).coders(eps, q, internal) if self.n > 1 else {}
         return {"types": lambda: Types.build(self.n, eps, q), **rounded}
 
@@ -151,8 +143,7 @@ class Types:
         if (room := Fraction(round_down(eps)) - Fraction(1, 10**9)) <= 0:
             raise TooLarge("explicit centres in the simplex are floats, so eps must be above 1e-9")
         m = denominator(n, room, q)
-        if not log_binomial(m + n - 1, n - 1) < MOST_NATS:
-            raise TooLarge(f"an index of this net would take more than {MOST_NATS} nats")
+        refuse_index(log_binomial(m + n - 1, n - 1))
         return cls(n, m, round_down(eps), q)
 
     @cached_property
@@ -221,8 +212,7 @@ def segment(question: Question, q: Exponent, ask: Ask) -> Iterator[End]:
     if q in (1, math.inf):
         low = high = math.ceil((2 if q == 1 else 1) / width)
     else:
-        cells = power(2, inverse(q)) / ball(width)
-        low, high = ceiling(cells), -floor(-cells.upper())
+        low, high = ceilings(power(2, inverse(q)) / ball(width))
     yield End.counted("lower", low, Step("box-points", "An edge alone has this many."))
     if question.space.n == 2:
         yield End.counted("upper", high, Step("box-grid", "The set is a segment, cut into equal cells."))
@@ -255,7 +245,8 @@ def types(question: Question, q: Exponent, ask: Ask) -> Iterator[End]:
             yield upper_end(log_binomial(m + n - 1, n - 1), step)
 
 
-@vector_rule("external", side="upper")
-def in_ball(question: Question, q: Exponent, ask: Ask) -> Iterator[End]:
-    step = Step("inclusion", "The simplex lies in the unit ball of l^1.", status="proved")
-    yield carried(ask(replace(question, space=Ball(question.space.n, 1)), "upper"), step)
+in_ball = inherited(
+    "upper",
+    lambda simplex: Ball(simplex.n, 1),
+    Step("inclusion", "The simplex lies in the unit ball of l^1.", status="proved"),
+)

@@ -1,7 +1,7 @@
 """Vectors with few nonzero entries."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -9,27 +9,20 @@ from typing import Any
 import numpy as np
 
 from ...counting.subsets import log_binomial
-from ...exact import Real, ball, brief, integer, round_down
+from ...exact import Real, ball, brief, integer
 from ...results import Membership, Step
 from ..base import Ask, End, Question, Rule
 from ..parameters import is_symbolic
-from .ball import Ball, draw_sparse
-from .base import (
-    INSIDE,
-    MOST_DIMENSION,
-    VectorSet,
-    carried,
-    constructed,
-    one_centre,
-    read_dimension,
-    upper_end,
-    vector_rule,
-)
+from .ball import Ball
+from .base import Coders, Packers, VectorSet
+from .ends import upper_end
 from .norms import Exponent
+from .reading import MOST_DIMENSION, read_dimension
+from .rules import constructed, inherited, one_centre, vector_rule
 from .spikes import spike_bound
 from .supports import Supported, plan_spikes
 from .volumes import spread_supports
-from .witnesses import NetCode, PackingCode
+from .witnesses import NetCode
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -47,14 +40,17 @@ class SparseVectors(VectorSet):
 
     def __init__(self, n: Any, k: int, p: Real = 2, radius: Real = 1) -> None:
         n = read_dimension(n)
-        vars(self).update(
-            n=n, slice=Ball(integer(k, "k", 1, MOST_DIMENSION if is_symbolic(n) else n), p, radius)
-        )
-        vars(self).update(is_convex=self.k == n and self.slice.is_convex)
+        part = Ball(integer(k, "k", 1, MOST_DIMENSION if is_symbolic(n) else n), p, radius)
+        vars(self).update(n=n, slice=part, is_convex=part.n == n and part.is_convex)
 
     k = dimension = property(lambda self: self.slice.n)
     p = property(lambda self: self.slice.p)
     radius = property(lambda self: self.slice.radius)
+
+    @property
+    def whole(self) -> Ball:
+        """The ball with no limit on the support."""
+        return Ball(self.n, self.p, self.radius)
 
     def __repr__(self) -> str:
         return f"SparseVectors(n={brief(self.n)}, k={brief(self.k)}, p={brief(self.p)}, radius={brief(self.radius)})"
@@ -66,8 +62,7 @@ class SparseVectors(VectorSet):
         return self.slice.within(eps, q)
 
     def draw(self, rng: np.random.Generator) -> np.ndarray:
-        depth = INSIDE if rng.random() < 0.75 else INSIDE * rng.random() ** (1 / self.k)
-        return draw_sparse(self.n, self.k, self.p, rng) * (round_down(self.radius) * depth)
+        return self.slice.draw_among(self.n, rng)
 
     def decide(self, x: np.ndarray) -> Membership:
         if (count := np.count_nonzero(x)) > self.k:
@@ -77,23 +72,29 @@ class SparseVectors(VectorSet):
     def is_near(self, x: np.ndarray) -> bool:
         return bool(np.count_nonzero(x) <= self.k) and self.slice.is_near(x)
 
-    def packers(self, eps: Fraction, q: Exponent) -> Mapping[str, Callable[[], PackingCode]]:
+    def packers(self, eps: Fraction, q: Exponent) -> Packers:
         spikes = {"sparse": lambda: plan_spikes(self.n, self.k, self.p, self.radius, eps, q, signed=True)}
         return {**self.slice.packers(eps, q), **spikes}
 
-    def coders(self, eps: Fraction, q: Exponent, internal: bool) -> Mapping[str, Callable[[], NetCode]]:
+    def coders(self, eps: Fraction, q: Exponent, internal: bool) -> Coders:
         def supported(build: Callable[[], NetCode]) -> Callable[[], NetCode]:
             return lambda: Supported(self.n, self.k, values := build(), values.radius)
 
         builders = {name: supported(build) for name, build in self.slice.coders(eps, q, internal).items()}
-        whole = Ball(self.n, self.p, self.radius).coders(eps, q, internal)
+        whole = self.whole.coders(eps, q, internal)
         return builders | {name: build for name, build in whole.items() if name == "largest-terms"}
 
 
-@vector_rule("external", "packing", side="lower")
-def one_support(question: Question, q: Exponent, ask: Ask) -> Iterator[End]:
-    step = Step("inclusion", "The set holds a ball in the first k coordinates.", status="proved")
-    yield carried(ask(replace(question, space=question.space.slice), "lower"), step)
+one_support = inherited(
+    "lower",
+    lambda space: space.slice,
+    Step("inclusion", "The set holds a ball in the first k coordinates.", status="proved"),
+)
+in_ball = inherited(
+    "upper",
+    lambda space: space.whole,
+    Step("inclusion", "The set lies in the ball of the same norm and radius.", status="proved"),
+)
 
 
 @vector_rule("external", "packing", side="lower")
@@ -113,10 +114,3 @@ def each_support(question: Question, q: Exponent, ask: Ask) -> Iterator[End]:
         yield End.counted("upper", math.comb(space.n, space.k) * end.count, step)
     else:
         yield upper_end(log_binomial(space.n, space.k) + end.nats, step)
-
-
-@vector_rule("external", side="upper")
-def in_ball(question: Question, q: Exponent, ask: Ask) -> Iterator[End]:
-    space = question.space
-    step = Step("inclusion", "The set lies in the ball of the same norm and radius.", status="proved")
-    yield carried(ask(replace(question, space=Ball(space.n, space.p, space.radius)), "upper"), step)

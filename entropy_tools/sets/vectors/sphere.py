@@ -1,35 +1,27 @@
 """Euclidean spheres."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from flint import arb
 
-from ...exact import Real, ball, ball_arithmetic, brief, ceiling, floor, round_down
+from ...exact import Real, ball, ball_arithmetic, brief, round_down
 from ...results import Check, Membership, Step, TooLarge
 from ..base import Ask, End, Question, Rule
 from .axes import Axes
 from .ball import Ball, compare_norm, draw_sparse, obtuse
-from .base import (
-    ROUNDING,
-    VectorSet,
-    carried,
-    lower_end,
-    one_centre,
-    read_dimension,
-    read_length,
-    through_l2,
-    upper_end,
-    vector_rule,
-)
+from .base import ROUNDING, Coders, Packers, VectorSet
 from .blocks import hyperplane_bound, log_cap, random_cover
+from .ends import lower_end, upper_end
 from .grids import GridNet
-from .norms import Exponent, below, comparison, norm
-from .witnesses import NetCode, PackingCode, padded
+from .norms import Exponent, below, ceilings, comparison, norm
+from .reading import read_dimension, read_length
+from .rules import inherited, one_centre, through_l2, vector_rule
+from .witnesses import PackingCode, padded
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -78,14 +70,14 @@ class Sphere(VectorSet):
     def is_near(self, x: np.ndarray) -> bool:
         return bool(abs(norm(x, 2) / float(self.radius) - 1) <= 1e-10)
 
-    def packers(self, eps: Fraction, q: Exponent) -> Mapping[str, Callable[[], PackingCode]]:
+    def packers(self, eps: Fraction, q: Exponent) -> Packers:
         def lifted(build: Callable[[], PackingCode]) -> Callable[[], PackingCode]:
             return lambda: Lifted(self, build())
 
         builders = {name: lifted(build) for name, build in self.ball(self.n - 1).packers(eps, q).items()}
         return builders | {"sparse": self.ball(self.n).packers(eps, q)["sparse"]}
 
-    def coders(self, eps: Fraction, q: Exponent, internal: bool) -> Mapping[str, Callable[[], NetCode]]:
+    def coders(self, eps: Fraction, q: Exponent, internal: bool) -> Coders:
         return {"faces": lambda: Faces.build(self, eps, q), **self.ball(self.n).coders(eps, q, internal)}
 
 
@@ -170,7 +162,7 @@ def circle(question: Question, q: Exponent, ask: Ask) -> Iterator[End]:
         sixths = Fraction(3 if kind == "internal" else 6)
         with ball_arithmetic(min(sine.denominator.bit_length(), 10**5) + 128):
             arcs = ball(sixths) if 2 * sine == 1 else ball(sixths) * arb.pi() / 6 / ball(sine).asin()
-            low, high = ceiling(arcs), -floor(-arcs.upper())
+            low, high = ceilings(arcs)
         step = Step("circle", "On a circle, equal arcs are best.")
         yield End.counted("lower", low - (kind == "packing"), step)
         yield End.counted("upper", high - (kind == "packing"), step)
@@ -207,12 +199,9 @@ def hemispheres(question: Question, q: Exponent, ask: Ask) -> Iterator[End]:
         )
 
 
-@vector_rule("external", "packing", side="lower")
-def shadow(question: Question, q: Exponent, ask: Ask) -> Iterator[End]:
-    yield carried(ask(replace(question, space=question.space.ball(question.space.n - 1)), "lower"), _SHADOW)
-
-
-@vector_rule("external", side="upper")
-def in_ball(question: Question, q: Exponent, ask: Ask) -> Iterator[End]:
-    step = Step("inclusion", "The sphere lies in its ball.", status="proved")
-    yield carried(ask(replace(question, space=question.space.ball(question.space.n)), "upper"), step)
+shadow = inherited("lower", lambda sphere: sphere.ball(sphere.n - 1), _SHADOW)
+in_ball = inherited(
+    "upper",
+    lambda sphere: sphere.ball(sphere.n),
+    Step("inclusion", "The sphere lies in its ball.", status="proved"),
+)

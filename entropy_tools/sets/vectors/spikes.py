@@ -12,7 +12,7 @@ from ...counting.subsets import log_binomial
 from ...exact import ball, round_down
 from ...results import Step
 from ..base import End
-from .base import lower_end
+from .ends import lower_end
 from .norms import Exponent, inverse, power, sign_against
 from .volumes import best_lower
 

@@ -12,9 +12,8 @@ from ... import codes
 from ...counting.subsets import subset_at, subset_rank
 from ...exact import ball, ball_arithmetic, floor, round_down, round_up
 from ...results import Check, Step, TooLarge
-from .lattice import MOST_NATS
 from .norms import Exponent, below, inverse, power
-from .witnesses import NetCode, padded
+from .witnesses import NetCode, padded, refuse_index
 
 #: The most ones in a support that a packing tries.
 _MOST_WEIGHT = 2**16
@@ -118,8 +117,7 @@ class Supported:
     radius: float
 
     def __post_init__(self) -> None:
-        if self.k * math.log(math.e * self.n / self.k) > MOST_NATS:
-            raise TooLarge(f"an index of this net would take more than {MOST_NATS} nats")
+        refuse_index(self.k * math.log(math.e * self.n / self.k))
 
     @cached_property
     def size(self) -> int:

@@ -1,8 +1,11 @@
-"""Bounds for the unit ball of l^p in l^q that count volume or grid points. All need ball arithmetic."""
+"""Bounds for balls of l^p in l^q that count volume or grid points. All need ball arithmetic."""
 
 import math
+import operator
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from itertools import accumulate
 
 from flint import arb
 
@@ -10,8 +13,9 @@ from ...counting.subsets import log_binomial
 from ...exact import ball, best_integer, ceiling, floor, round_down, round_up
 from ...results import Step
 from ..base import End
-from .base import lower_end, upper_end
+from .bands import Bands
 from .blocks import random_cover
+from .ends import lower_end, upper_end
 from .lattice import most_steps, rounding_step
 from .norms import Exponent, comparison, inverse, log_unit_volume, power, remainder
 
@@ -22,10 +26,6 @@ def best_lower(nats: Callable[[int], arb], low: int, high: int) -> int:
 
 def best_upper(nats: Callable[[int], arb], low: int, high: int) -> int:
     return best_integer(lambda k: -round_up(nats(k)), low, high)
-
-
-def volume_ratio(k: int, p: Exponent, q: Exponent, eps: arb) -> arb:
-    return log_unit_volume(k, p) - log_unit_volume(k, q) - k * eps.log()
 
 
 def projected_volume(log_volume: Callable[[int], arb], most: int, q: Exponent, eps: arb) -> End:
@@ -44,11 +44,24 @@ def projected_volume(log_volume: Callable[[int], arb], most: int, q: Exponent, e
     return lower_end(nats(k), step)
 
 
+def stretched_volume(bands: Bands, p: Exponent, q: Exponent, eps: arb) -> End:
+    """`projected_volume` for the unit ball of l^p, stretched by these axes."""
+    bands = bands.coarse("down", 2048)
+    starts, logs = bands.before.tolist(), [arb(a).log() for a in bands.axes.tolist()]
+    sums = list(accumulate(map(operator.mul, bands.counts.tolist(), logs), initial=arb(0)))
+
+    def log_volume(k: int) -> arb:
+        j = bisect_left(starts, k) - 1
+        return sums[j] + (k - starts[j]) * logs[j] + log_unit_volume(k, p)
+
+    return projected_volume(log_volume, bands.dimension, q, eps)
+
+
 def log_rarity(n: int, p: Exponent, q: Exponent, r: arb) -> arb:
     """-ln of the chance that a random centre lands within r of a given member, under the better of two laws."""
     spread = r * comparison(n, q, p)
     reach = 1 + spread if p >= 1 else power(1 + power(spread, Fraction(p)), inverse(p))
-    uniform = volume_ratio(n, p, q, r / reach)
+    uniform = log_unit_volume(n, p) - log_unit_volume(n, q) - n * (r / reach).log()
     if p == math.inf:
         return uniform
     p, s = Fraction(p), inverse(q)
@@ -111,22 +124,28 @@ def covering_ends(n: int, p: Exponent, q: Exponent, eps: arb) -> Iterator[End]:
 
 def spread_supports(n: int, most: int, p: Exponent, q: Exponent, eps: arb, apart: arb) -> End:
     """A lower end from pieces on different supports, more than `apart` from each other, each of some volume."""
+    root_p, root_q = ball(inverse(p)), ball(inverse(q))
 
-    def nats(k: int, moved: int) -> arb:
-        used = apart / power(2 * moved, inverse(q)) * power(k, inverse(p))
-        if not used < 1 or moved > n - k:
-            return arb(-k)
-        inner = volume_ratio(k, p, q, eps / (1 - used if p >= 1 else remainder(arb(1), used, p)))
-        near = log_binomial(k, moved - 1) + log_binomial(n - k + moved - 1, moved - 1)
-        return (log_binomial(n, k) - near).max(0) + inner.max(0)
+    def best_move(k: int) -> tuple[arb, int]:
+        """The nats for supports of size k, and the number of places in which they differ."""
+        supports, spread = log_binomial(n, k), arb(k) ** root_p
+        volumes = log_unit_volume(k, p) - log_unit_volume(k, q)
 
-    def best_move(k: int) -> int:
+        def nats(moved: int) -> arb:
+            used = apart / arb(2 * moved) ** root_q * spread
+            if not used < 1 or moved > n - k:
+                return arb(-k)
+            inner = volumes - k * (eps / (1 - used if p >= 1 else remainder(arb(1), used, p))).log()
+            near = log_binomial(k, moved - 1) + log_binomial(n - k + moved - 1, moved - 1)
+            return (supports - near).max(0) + inner.max(0)
+
         moves = {1} if q == math.inf else {1, 1 + k // 256, 1 + k // 32, 1 + k // 8, 1 + k // 3}
-        return max(moves, key=lambda moved: round_down(nats(k, moved)))
+        return max(((nats(moved), moved) for moved in moves), key=lambda pair: round_down(pair[0]))
 
-    k = best_lower(lambda k: nats(k, best_move(k)), 1, most)
+    k = best_lower(lambda k: best_move(k)[0], 1, most)
+    nats, moved = best_move(k)
     text = (
         "Supports of size k differ in j places each, and the entries on them are so large that no ball meets two. "
         "Gilbert's argument counts the supports, and volume the balls that each needs."
     )
-    return lower_end(nats(k, best_move(k)), Step("spread-supports", text, values={"k": k, "j": best_move(k)}))
+    return lower_end(nats, Step("spread-supports", text, values={"k": k, "j": moved}))

@@ -7,14 +7,17 @@ from itertools import combinations
 from typing import Any, Protocol
 
 import numpy as np
+from flint import arb
 
-from ...exact import Seed, printable, round_down, round_up
+from ...exact import Seed, brief, printable, round_down, round_up
 from ...metrics import Metric
-from ...results import Check, Net, Packing, Step, Verification
+from ...results import Check, Net, Packing, Step, TooLarge, Verification
 from ...results.indexed import random_index
 from .norms import norm
 
 _FLOAT_ERROR = 1e-9
+#: The longest index of an explicit grid or net.
+_MOST_NATS = 10**7
 
 
 class _Code(Protocol):
@@ -39,6 +42,14 @@ class NetCode(_Code, Protocol):
     def radius(self) -> float: ...
 
     def encode(self, x: np.ndarray) -> int: ...
+
+
+def refuse_index(nats: arb | float) -> None:
+    if not nats < _MOST_NATS:
+        raise TooLarge(
+            f"an index would take {brief(round_up(nats))} nats or more, and the limit is {_MOST_NATS}: "
+            "use a larger eps, or the entropies for a bound alone"
+        )
 
 
 def shown_above(gap: Fraction | float, eps: Fraction) -> Any:
