@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from flint import arb
@@ -14,15 +14,18 @@ from ...metrics import Metric, MetricLike, read_metric
 from ...results import Membership, Packing, Step
 from ..base import Ask, End, EntropyOrders, MetricSet, Question, Rule, Side, rule
 from ..parameters import is_symbolic
-from ..points import Points
+from .base import shrunk
 from .sampled import CLAIMED, as_points, packing_of_samples, sampled_packing
+
+if TYPE_CHECKING:
+    from ..points import Points
 
 
 def _read_formula(formula: Any, name: str) -> Any:
-    from ...intervals import Expression
-
     if formula is None or (callable(formula) and not is_symbolic(formula)):
         return formula
+    from ...intervals import Expression
+
     expression = Expression(formula)
     if others := set(expression.variables) - {"eps"}:
         raise ValueError(f"{name} may depend on eps alone, but it has {', '.join(sorted(others))}")
@@ -71,12 +74,8 @@ class CustomSet(MetricSet):
         self.default_metric = read_metric(metric)
         if self.default_metric.name == "precomputed":
             raise ValueError("a CustomSet has no table of distances: use Points(matrix) with 'precomputed'")
-        self.sampler, self.samples, self.weights, self.name = (
-            sampler,
-            integer(samples, "samples", 1, 10**7),
-            weights,
-            str(name),
-        )
+        self.sampler, self.weights, self.name = sampler, weights, str(name)
+        self.samples = integer(samples, "samples", 1, 10**7)
 
     def __repr__(self) -> str:
         return self.name
@@ -96,7 +95,7 @@ class CustomSet(MetricSet):
         return self.sampler(integer(k, "k"), np.random.default_rng(rng))
 
     @cached_property
-    def drawn(self) -> Points | None:
+    def drawn(self) -> "Points | None":
         if self.sampler is None:
             return None
         points = as_points(self.sample(self.samples), "sampler", self.weights)
@@ -123,9 +122,9 @@ class CustomSet(MetricSet):
             exact = rational(value, f"the {side} entropy at eps = {brief(eps)}")
             return max(0.0, (round_down if side == "lower" else round_up)(exact))
         enclosure = formula.enclose({"eps": eps}, bits=128)
-        return (
-            max(0.0, getattr(enclosure, side)) if enclosure.defined else 0.0 if side == "lower" else math.inf
-        )
+        if not enclosure.defined:
+            return 0.0 if side == "lower" else math.inf
+        return max(0.0, getattr(enclosure, side))
 
     def claim(self, side: Side) -> Step:
         formula = self.claims[side]
@@ -143,16 +142,14 @@ class CustomSet(MetricSet):
             raise ValueError(
                 f"the order of growth of {self!r} needs an upper formula, as text and not as a function"
             )
-        eps = sympy.Symbol("eps", positive=True)
-        ends = [
-            sympy.S(1) if claim is None else order(claim.formula, variable="eps").expr
-            for claim in self.claims.values()
-        ]
-        lower, upper = (end.subs(dict.fromkeys(end.free_symbols, eps)) for end in ends)
+
+        def order_of(formula: Any) -> Any:
+            found = order(formula, variable="eps").expr
+            return found.subs(dict.fromkeys(found.free_symbols, sympy.Symbol("eps", positive=True)))
+
+        lower, upper = (sympy.S(1) if c is None else order_of(c.formula) for c in self.claims.values())
         # The orders also hold for packings, whose upper end is the claim at eps / 2.
-        upper = order(upper.subs(eps, eps / 2), variable="eps").expr
-        upper = upper.subs(dict.fromkeys(upper.free_symbols, eps))
-        return EntropyOrders(lower, upper, (), (), self.claim("upper"))
+        return EntropyOrders(lower, order_of(shrunk(upper, 2)), (), (), self.claim("upper"))
 
 
 @rule("external")

@@ -4,34 +4,39 @@ import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ...results import Step
-from ..base import Ask, End, Question
-from ..points import Points
+from ..base import Ask, End, MetricSet, Question
 from ..vectors import Ball, Simplex
-from ..vectors.base import MOST_DIMENSION, VectorSet, carried
+from ..vectors.base import VectorSet
+from ..vectors.ends import carried
 from ..vectors.norms import Exponent, norm
-from .base import ambient_of
+from ..vectors.reading import MOST_DIMENSION
+from .ambient import ambient_of, is_points
+from .union import Union
+
+if TYPE_CHECKING:
+    from ..points import Points
 
 
-def _from_origin(space: Any, p: Exponent) -> Fraction | None:
+def _from_origin(space: MetricSet, p: Exponent) -> Fraction | None:
     """A bound on the l^p norms of the members, for sets of real vectors and their unions."""
-    if getattr(space, "is_union", False):
+    if isinstance(space, Union):
         radii = [_from_origin(part, p) for part in space.parts]
         return None if None in radii else max(radius for radius in radii if radius is not None)
     if isinstance(space, Simplex):
         return Fraction(1)
-    if isinstance(space, Points) and ambient_of(space).kind == "vectors":
+    if is_points(space) and ambient_of(space).kind == "vectors":
         return _largest_row(space, p)
     if isinstance(space, VectorSet):  # its middle is the origin
         return _least_radius(lambda radius: space.within(radius, p))
     return None
 
 
-def _largest_row(points: Points, p: Exponent) -> Fraction | None:
+def _largest_row(points: "Points", p: Exponent) -> Fraction | None:
     """Floats err by far less than the margin, on rows of any length that fits in memory."""
     if np.abs(points.rows).max() > 1e150:
         return None
@@ -53,9 +58,7 @@ def _least_radius(holds: Callable[[Fraction], Any]) -> Fraction | None:
 
 def enclosing_radius(question: Question, ask: Ask) -> tuple[Fraction, End] | None:
     """A radius at which one ball covers the set, and why. The search does not depend on eps."""
-    if getattr(question.space, "is_union", False) and (
-        top := _from_origin(question.space, question.metric.p)
-    ):
+    if isinstance(question.space, Union) and (top := _from_origin(question.space, question.metric.p)):
         step = Step("one-centre", "Every part lies within R of the origin.", values={"R": top})
         return top, End.counted("upper", 1, step)  # the counts of a union add, so it never shows one centre
 

@@ -13,13 +13,13 @@ from ...exact import Seed, ball, ball_arithmetic, ceiling, integer, round_up
 from ...metrics import L2, Metric
 from ...results import Membership, Net, Packing, Step
 from ..base import Ask, End, EntropyOrders, MetricSet, Question, Rule, rule
-from ..points import Points
-from ..vectors.base import carried, lower_end
-from ..vectors.norms import comparison, log_unit_volume
-from .base import Combination, ambient_of, read_parts
+from ..vectors.ends import carried, lower_end
+from ..vectors.norms import Exponent, comparison, log_unit_volume
+from .ambient import ambient_of, is_points
+from .base import Combination, read_parts
 from .enclosing import enclosing_radius, in_a_ball
 from .members import combined, stacked, terms_of
-from .sums import largest_part
+from .splits import largest_part
 from .witnesses import included
 
 _INCLUSION = Step("inclusion", "The hull holds the set.", status="proved")
@@ -41,6 +41,9 @@ class ConvexHull(Combination):
 
     def rules(self) -> Sequence[Rule]:
         return (unchanged,) if self.parts[0].is_convex else (inner_set, simplex_volume, weighted_centres)
+
+    def stand_ins(self) -> Sequence[MetricSet]:
+        return self.parts if self.parts[0].is_convex else ()
 
     def anchor_norms(self, metric: Metric) -> Sequence[Metric]:
         return () if self.parts[0].is_convex or not self._takes_l2() else (L2,)
@@ -115,11 +118,7 @@ def _wide_simplex(rows: np.ndarray) -> list[int]:
 @rule("external", side="lower")
 def simplex_volume(question: Question, ask: Ask) -> Iterator[End]:
     part = question.space.parts[0]
-    if (
-        not isinstance(part, Points)
-        or question.space.ambient.kind != "vectors"
-        or abs(part.rows).max() > 1e300
-    ):
+    if not is_points(part) or question.space.ambient.kind != "vectors" or abs(part.rows).max() > 1e300:
         return
     chosen, ends = part.rows[_wide_simplex(part.rows.astype(float))].tolist(), []
     with ball_arithmetic(256):
@@ -136,6 +135,7 @@ def simplex_volume(question: Question, ask: Ask) -> Iterator[End]:
     yield from ends
 
 
+@ball_arithmetic()
 def _multisets(log_size: float, m: int) -> arb:
     """An upper bound on ln C(N + m - 1, m), for N = exp(log_size) at most."""
     size = arb(log_size).exp().upper()
@@ -143,6 +143,17 @@ def _multisets(log_size: float, m: int) -> arb:
         with ball_arithmetic(m.bit_length() + 1000):
             return (size + m).lgamma() - size.lgamma() - arb(m + 1).lgamma()
     return m * (size + m).log() - arb(m + 1).lgamma()
+
+
+@ball_arithmetic()
+def _terms_needed(nats: float, radius: Fraction, eps: Fraction, delta: Fraction, p: Exponent) -> int | None:
+    """The least m that the three cases of "hull-means" allow, for a delta-net of these nats."""
+    choices = [math.ceil((radius / (eps - delta)) ** 2)] if p == 2 and nats < math.inf else []
+    if nats < 600:
+        size = arb(nats).exp()
+        spread = (size / 2).min(size.sqrt()) if p == 2 else size / 2
+        choices.append(ceiling((spread * ball((radius + delta) / (eps - delta))).upper()))
+    return max(min(choices), 1) if choices else None
 
 
 @rule("external", side="upper")
@@ -158,23 +169,12 @@ def weighted_centres(question: Question, ask: Ask) -> Iterator[End]:
         yield End.counted("upper", 1, in_ball)
         return
     yield from in_a_ball(question, ask, radius, in_ball)
-    for share in (0, 1, 3, 5)[not inner.space.is_finite :]:
-        delta = eps * share / 8
-        if (net := ask(replace(inner, eps=delta), "upper")).nats == math.inf:
+    for eighths in (0, 1, 3, 5) if inner.space.is_finite else (1, 3, 5):
+        delta = eps * eighths / 8
+        net = ask(replace(inner, eps=delta), "upper")
+        if (m := _terms_needed(net.nats, radius, eps, delta, metric.p)) is None:
             continue
-        choices = [math.ceil((radius / (eps - delta)) ** 2)] if metric.p == 2 else []
-        with ball_arithmetic():
-            if net.nats < 600:
-                size = arb(net.nats).exp()
-                spread = (size / 2).min(size.sqrt()) if metric.p == 2 else size / 2
-                choices.append(ceiling((spread * ball((radius + delta) / (eps - delta))).upper()))
-            if not choices:
-                continue
-            nats = round_up(_multisets(net.nats, m := max(min(choices), 1)))
         text = "Each member of the hull is within eps of a mean of m centres of a delta-net of the set."
         formula = r"N(\mathrm{conv}\,K, \varepsilon) \le \binom{N(K, \delta) + m - 1}{m}"
-        yield End(
-            "upper",
-            nats,
-            Step("hull-means", text, formula, {"m": m, "delta": delta}, parents=(in_ball, net.step)),
-        )
+        step = Step("hull-means", text, formula, {"m": m, "delta": delta}, parents=(in_ball, net.step))
+        yield End("upper", round_up(_multisets(net.nats, m)), step)

@@ -4,19 +4,22 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ...exact import Real, Seed, brief, integer, positive
 from ...metrics import Metric, MetricLike, read_metric
 from ...results import Membership, Packing, Step
-from ..base import Ask, End, EntropyOrders, MetricSet, Question, Rule, rule
-from ..points import Points
-from ..vectors.base import carried
-from .base import Ambient, Combination, read_parts
+from ..base import Ask, End, EntropyOrders, MetricSet, Question, Rule, Side, rule
+from ..vectors.ends import carried
+from .ambient import Ambient
+from .base import Combination, read_parts, require_triangle, shrunk
 from .members import stacked
 from .sampled import CLAIMED, as_points, packing_of_samples, sampled_packing
+
+if TYPE_CHECKING:
+    from ..points import Points
 
 #: The most coordinates that are drawn for the lower end.
 _MOST_DRAWN = 2**24
@@ -73,8 +76,6 @@ class LipschitzImage(Combination):
             least=lower,
             metric=target,
             default_metric=target,
-        )
-        vars(self).update(
             source=target if source is None else usual,
             everywhere=bool(everywhere),
             samples=integer(samples, "samples", 0, 10**7),
@@ -89,8 +90,7 @@ class LipschitzImage(Combination):
             raise ValueError(
                 f"the constant of {self!r} is claimed in {self.metric}, not {metric}: build it with `metric=`"
             )
-        if not metric.is_norm and metric.name not in ("hamming", "hellinger"):
-            raise ValueError(f"{self!r} takes a norm, hamming or hellinger, not {metric}")
+        require_triangle(self, metric)
         self.parts[0].check_question(self.source)
 
     def rules(self) -> Sequence[Rule]:
@@ -101,7 +101,7 @@ class LipschitzImage(Combination):
         return stacked([y if callable(y) else np.atleast_1d(np.asarray(y)) for y in values])
 
     @cached_property
-    def drawn(self) -> Points | None:
+    def drawn(self) -> "Points | None":
         if not self.samples or self.is_empty:
             return None
         try:
@@ -119,7 +119,7 @@ class LipschitzImage(Combination):
     def packing(self, question: Question, method: str | None) -> Packing:
         return packing_of_samples(question, method)
 
-    def claim(self, side: str) -> Step:
+    def claim(self, side: Side) -> Step:
         word, constant = ("at most", self.L) if side == "upper" else ("at least", self.least)
         text = f"By the caller's claim, the map multiplies distances by {word} {brief(constant)}."
         return Step("lipschitz-image", text, status=CLAIMED)
@@ -129,9 +129,9 @@ class LipschitzImage(Combination):
 
         if metric != self.metric:
             self.check_question(metric)
-        known, eps = self.parts[0].orders(self.source), sympy.Symbol("eps", positive=True)
-        lower = sympy.S(1) if self.least is None else known.lower.subs(eps, eps / self.least)
-        upper = known.upper.subs(eps, eps / self.L / 2)
+        known = self.parts[0].orders(self.source)
+        lower = sympy.S(1) if self.least is None else shrunk(known.lower, self.least)
+        upper = shrunk(known.upper, 2 * self.L)
         return replace(known, lower=lower, upper=upper, reason=self.claim("upper").resting_on(known.reason))
 
 
@@ -143,13 +143,12 @@ def _on_source(question: Question, constant: Fraction) -> Question:
 
 @rule("external", "internal", "packing", side="upper")
 def pushed_forward(question: Question, ask: Ask) -> Iterator[End]:
-    space = question.space
-    if question.kind != "external" or space.everywhere:
-        yield carried(ask(_on_source(question, space.L), "upper"), space.claim("upper"))
-    else:  # the map may be undefined or steep at a centre outside the set
-        yield carried(
-            ask(replace(_on_source(question, space.L), kind="internal"), "upper"), space.claim("upper")
-        )
+    space, inner = question.space, _on_source(question, question.space.L)
+    if question.kind == "external" and not space.everywhere:
+        inner = replace(
+            inner, kind="internal"
+        )  # the map may be undefined or steep at a centre outside the set
+    yield carried(ask(inner, "upper"), space.claim("upper"))
 
 
 @rule("internal", "packing", side="lower")

@@ -7,8 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ...exact import Seed, integer
-from ...results import Membership
+from ...finite.tables import fractions, read_table
 from ..vectors.norms import Exponent, norm
 
 Terms: TypeAlias = tuple[tuple[Fraction, Any], ...]
@@ -82,16 +81,16 @@ def sharpened(x: Any, room: Fraction, p: Exponent) -> Any:
     size = sum(abs(float(c)) * float(norm(y, p)) for c, y in x.terms)
     if size * (len(x.terms) + 3) * 2.0**-52 <= room:
         return x
-    exact = sum(c * _fractions(y) for c, y in x.terms)
-    if not room and np.array_equal(exact, _fractions(x)):  # a multiple by a power of 2
+    exact = sum(c * as_fractions(y) for c, y in x.terms)
+    if not room and np.array_equal(exact, as_fractions(x)):  # a multiple by a power of 2
         return x
     result = np.asarray(exact).view(CombinedVector)
     result.terms, result.flags.writeable = x.terms, False
     return result
 
 
-def _fractions(x: Any) -> np.ndarray:
-    return np.array([Fraction(value) for value in np.asarray(x).tolist()], object)
+def as_fractions(x: Any) -> np.ndarray:
+    return np.array(fractions(np.asarray(x)), object)
 
 
 def stacked(members: Sequence[Any]) -> Any:
@@ -109,14 +108,16 @@ def terms_of(x: Any) -> Terms:
     return (x.terms or ()) if isinstance(x, CombinedVector | CombinedFunction | CombinedTuple) else ()
 
 
-def all_of(verdicts: Sequence[Membership], reason: str) -> Membership:
-    """Yes for `reason` if each is yes, else the first no, else the first unknown."""
-    others = sorted((verdict for verdict in verdicts if verdict.answer != "yes"), key=lambda v: v.answer)
-    return others[0] if others else Membership("yes", reason)
+def lists_members(x: Any) -> bool:
+    """Whether x is a tuple or a list of vectors or functions, as opposed to the entries of one vector."""
+    return type(x) in (tuple, list) and any(
+        callable(y) or isinstance(y, tuple | list) or np.ndim(y) for y in x
+    )
 
 
-def assembled_sample(space: Any, k: int, rng: Seed) -> Any:
-    """`k` members of a sum or a product, each assembled from one draw of every part."""
-    k, generator = integer(k, "k"), np.random.default_rng(rng)
-    draws = zip(*(part.sample(k, generator) for part in space.parts), strict=True)
-    return stacked([space.assemble(pieces) for pieces in draws])
+def read_row(x: Any) -> np.ndarray:
+    """The exact entries of one real or complex vector."""
+    rows = read_table(x if np.ndim(x) else [x], name="x").rows
+    if min(rows.shape) > 1:
+        raise ValueError(f"x must be a flat sequence of numbers, got the shape {rows.shape}")
+    return rows.ravel()

@@ -3,19 +3,17 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from ...exact import Seed
-from ...finite.tables import read_table
 from ...metrics import Metric
 from ...results import Membership, Net, Packing, Step
-from ..base import Ask, End, EntropyOrders, MetricSet, Question, Rule, rule
-from .base import Ambient, Combination, ambient_of, best_split, multiplied, read_parts
-from .members import CombinedVector, all_of, assembled_sample
-from .sums import split_nets
+from ..base import Ask, End, EntropyOrders, Question, Rule, rule
+from .ambient import Ambient, ambient_of
+from .base import Assembly, read_parts
+from .members import CombinedVector, lists_members, read_row
+from .splits import multiplied, multiplied_nets, nets_of_parts, of_each_part
 from .witnesses import MARGIN, AssembledNet, AssembledPacking
 
 _NETS = Step(
@@ -38,7 +36,7 @@ _SLICES = Step(
 )
 
 
-class Product(Combination):
+class Product(Assembly):
     """One member from each set. In the metric Lp, the distance is the l^p norm of the parts' Lp distances.
 
     Vectors are joined into one longer vector. Any other members make a tuple.
@@ -70,65 +68,52 @@ class Product(Combination):
         return kept
 
     def pieces(self, x: Any) -> Sequence[Any]:
-        if self.ambient.kind == "tuples":
-            if not isinstance(x, tuple | list) or len(x) != len(self.parts):
-                raise ValueError(f"a member of {self!r} is a tuple of {len(self.parts)} members")
+        is_tuple = self.ambient.kind == "tuples"
+        if isinstance(x, tuple | list) and len(x) == len(self.parts) and (is_tuple or lists_members(x)):
             return x
+        if is_tuple:
+            raise ValueError(f"a member of {self!r} is a tuple of {len(self.parts)} members")
         sizes = [ambient_of(part).size for part in self.parts]
         if isinstance(x, CombinedVector) and list(map(len, x.pieces)) == sizes:
             return x.pieces
-        rows = read_table(x if np.ndim(x) else [x], name="x").rows
-        if rows.size != sum(sizes) or min(rows.shape) > 1:
-            raise ValueError(f"a member of {self!r} is one row of {sum(sizes)} numbers, got {rows.size}")
-        return np.split(rows.ravel(), np.cumsum(sizes[:-1], dtype=int))
-
-    def sample(self, k: int = 1, rng: Seed = 0) -> Any:
-        return assembled_sample(self, k, rng)
+        if len(row := read_row(x)) != sum(sizes):
+            raise ValueError(f"a member of {self!r} is one row of {sum(sizes)} numbers, got {len(row)}")
+        return np.split(row, np.cumsum(sizes[:-1], dtype=int))
 
     def contains(self, x: Any) -> Membership:
+        """For a tuple with one member of each part, or for vectors also the joined vector."""
         try:
             pieces = self.pieces(x)
         except ValueError as error:
             return Membership("no", str(error))
-        return all_of(
-            [part.contains(y) for part, y in zip(self.parts, pieces, strict=True)],
-            "each piece is in its part",
-        )
+        return self._each_in_its_part(pieces, "piece")
 
     def packing(self, question: Question, method: str | None) -> Packing:
         families = [part.packing(replace(question, space=part), method) for part in self.parts]
         return AssembledPacking(self, question.eps, question.metric, families, _PACKINGS)
 
     def net(self, question: Question, method: str | None) -> Net:
-        def measure(part: MetricSet, eps: Fraction) -> tuple[float, Net]:
-            return (net := part.net(replace(question, space=part, eps=eps), method)).log_size, net
-
         q = question.metric.p
-        split = best_split(self.parts, question.eps * (1 if q == math.inf else 1 - MARGIN), q, measure)
-        return AssembledNet(self, question.eps, question.metric, [net for _, net in split], _NETS, q)
+        narrower = question if q == math.inf else replace(question, eps=question.eps * (1 - MARGIN))
+        return AssembledNet(self, question.eps, question.metric, nets_of_parts(narrower, method, q), _NETS, q)
 
     def orders(self, metric: Metric) -> EntropyOrders:
-        return self._summed_orders(metric, Fraction(len(self.parts)), _NETS.resting_on(_PACKINGS))
+        return self._summed_orders(metric, len(self.parts), _NETS.resting_on(_PACKINGS))
 
 
 @rule("packing", side="lower")
 def packings(question: Question, ask: Ask) -> Iterator[End]:
-    yield multiplied(
-        "lower", [ask(replace(question, space=part), "lower") for part in question.space.parts], _PACKINGS
-    )
+    yield multiplied("lower", of_each_part(question, ask, "lower"), _PACKINGS)
 
 
 @rule("external", "internal", side="lower")
 def slices(question: Question, ask: Ask) -> Iterator[End]:
-    parts = question.space.parts
-    covered = [ask(replace(question, space=part), "lower") for part in parts]
-    packed = [
-        ask(replace(question, space=part, kind="packing", eps=2 * question.eps), "lower") for part in parts
-    ]
-    i = max(range(len(parts)), key=lambda i: covered[i].nats - packed[i].nats)
+    covered = of_each_part(question, ask, "lower")
+    packed = of_each_part(replace(question, kind="packing", eps=2 * question.eps), ask, "lower")
+    i = max(range(len(covered)), key=lambda i: covered[i].nats - packed[i].nats)
     yield multiplied("lower", [*packed[:i], covered[i], *packed[i + 1 :]], _SLICES)
 
 
 @rule("external", "internal", side="upper")
 def nets(question: Question, ask: Ask) -> Iterator[End]:
-    yield split_nets(question, ask, question.metric.p, _NETS)
+    yield multiplied_nets(question, ask, question.metric.p, _NETS)

@@ -3,35 +3,39 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ...exact import brief
-from ...results import Packing, Step
+from ...results import Packing, Status, Step
 from ..base import Ask, End, Question, rule
-from ..points import Points
 from .witnesses import MARGIN, Included
 
+if TYPE_CHECKING:
+    from ..points import Points
+
 #: The status of a step that rests on a caller's word.
-CLAIMED: Any = "unknown"
+CLAIMED: Status = "unknown"
 #: Rows that differ by less than this share of the largest entry may be one member, rounded in two ways.
 _NOISE = Fraction(1, 2**44)
 
 
-def as_points(members: Any, source: str, weights: Any = None) -> Points:
+def as_points(members: Any, source: str, weights: Any = None) -> "Points":
+    from ..points import Points
+
     listed = members if isinstance(members, np.ndarray) or hasattr(members, "to_numpy") else list(members)
     if isinstance(listed, list) and any(map(callable, listed)):
         raise TypeError(f"{source} must give vectors: for functions, give their values on a fixed grid")
     return Points(listed, weights)
 
 
-def _step(points: Points) -> Step:
+def _step(points: "Points") -> Step:
     text = "A greedy pass over sampled members keeps those more than eps apart, by exact distances."
     return Step("sampled-packing", text, values={"samples": points.size})
 
 
-def _widened(question: Question, points: Points) -> Question:
+def _widened(question: Question, points: "Points") -> Question:
     """The question about the rows, with room for the rounding of a caller's floats."""
     eps = question.eps * (1 + MARGIN)
     if question.metric.is_norm and points.rows.dtype.kind in "fc":

@@ -5,18 +5,17 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-import numpy as np
-
-from ...exact import Real, Seed, brief, rational
-from ...finite.tables import read_table
+from ...exact import Real, brief, rational
 from ...fourier import TrigPolynomial
 from ...metrics import Metric
 from ...results import Membership, Net, Packing, Step
 from ..base import Ask, End, EntropyOrders, MetricSet, Question, Rule, rule
-from ..vectors.base import carried
-from .base import Combination, ambient_of, best_split, multiplied, read_parts, shared_ambient
+from ..vectors.ends import carried
+from .ambient import ambient_of, shared_ambient
+from .base import Assembly, read_parts, shrunk
 from .enclosing import enclosing_radius, in_a_ball
-from .members import all_of, assembled_sample, combined, stacked, terms_of
+from .members import as_fractions, combined, lists_members, read_row, terms_of
+from .splits import largest_part, multiplied_nets, nets_of_parts
 from .witnesses import MARGIN, AssembledNet, AssembledPacking, OneMember, best_packing
 
 _SCALING = Step(
@@ -35,7 +34,7 @@ _TRANSLATE = Step("inclusion", "The sum holds a translate of each part.", status
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Scaled(Combination):
+class Scaled(Assembly):
     """The set of c x for x in `space`. For a Barron class this is not the class with the constant c C.
 
     >>> import entropy_tools as et
@@ -60,28 +59,24 @@ class Scaled(Combination):
     def assemble(self, pieces: Sequence[Any]) -> Any:
         return combined([(self.factor, pieces[0])])
 
-    def _divided(self, x: Any, factor: Fraction) -> Any:
+    def _divided(self, x: Any) -> Any:
         if len(terms := terms_of(x)) == 1 and terms[0][0] == self.factor:
             return terms[0][1]
         if isinstance(x, TrigPolynomial):
-            return x / float(factor)
-        if callable(x) or self.ambient.kind == "tuples":
-            return combined([(1 / factor, x)])
-        row = read_table(x if np.ndim(x) else [x], name="x").rows.ravel()
-        return (
-            row / float(factor)
-            if row.dtype.kind == "c"
-            else np.array([Fraction(value) / factor for value in row.tolist()], object)
-        )
+            return x / float(self.factor)
+        if callable(x) or (self.ambient.kind == "tuples" and isinstance(x, tuple)):
+            return combined([(1 / self.factor, x)])
+        if lists_members(x):  # the terms of a sum, or the pieces of a product
+            return type(x)(map(self._divided, x))
+        row = read_row(x)
+        return row / float(self.factor) if row.dtype.kind == "c" else as_fractions(row) / self.factor
 
     def pieces(self, x: Any) -> list[Any]:
-        return [self._divided(x, self.factor)]
-
-    def sample(self, k: int = 1, rng: Seed = 0) -> Any:
-        return stacked([self.assemble([x]) for x in self.parts[0].sample(k, rng)])
+        return [self._divided(x)]
 
     def contains(self, x: Any) -> Membership:
-        verdict = self.parts[0].contains(inner := self._divided(x, self.factor))
+        """The answer of the set for x divided by the factor."""
+        verdict = self.parts[0].contains(inner := self._divided(x))
         if self._slack and isinstance(x, TrigPolynomial):  # the division has rounded its coefficients
             around = (self.parts[0].contains(inner * (1 + sign * 2.0**-40)).answer for sign in (1, -1))
             if any(answer != verdict.answer for answer in around):
@@ -108,10 +103,8 @@ class Scaled(Combination):
         return AssembledNet(self, question.eps, question.metric, [inner], _SCALING, Fraction(1), stretch)
 
     def orders(self, metric: Metric) -> EntropyOrders:
-        import sympy
-
-        known, eps = self.parts[0].orders(metric), sympy.Symbol("eps", positive=True)
-        lower, upper = (order.subs(eps, eps / abs(self.factor)) for order in (known.lower, known.upper))
+        known = self.parts[0].orders(metric)
+        lower, upper = (shrunk(order, abs(self.factor)) for order in (known.lower, known.upper))
         return replace(known, lower=lower, upper=upper, reason=_SCALING.resting_on(known.reason))
 
 
@@ -129,7 +122,7 @@ def scaled_upper(question: Question, ask: Ask) -> Iterator[End]:
     yield carried(ask(_unscaled(question), "upper"), _SCALING)
 
 
-class Sum(Combination):
+class Sum(Assembly):
     """The sums of one member from each set. The sets lie in one space.
 
     >>> import entropy_tools as et
@@ -150,13 +143,8 @@ class Sum(Combination):
     def _summands(self, x: Any) -> list[Any] | None:
         if len(terms := terms_of(x)) == len(self.parts) and all(c == 1 for c, _ in terms):
             return [piece for _, piece in terms]
-        if (
-            isinstance(x, tuple)
-            and len(x) == len(self.parts)
-            and self.ambient.kind != "tuples"
-            and all(callable(y) or np.ndim(y) for y in x)
-        ):
-            return list(x)
+        if isinstance(x, tuple) and len(x) == len(self.parts) and self.ambient.kind != "tuples":
+            return list(x) if lists_members(x) or self.ambient == ("vectors", 1) else None
         return None
 
     def pieces(self, x: Any) -> list[Any]:
@@ -166,55 +154,28 @@ class Sum(Combination):
             )
         return summands
 
-    def sample(self, k: int = 1, rng: Seed = 0) -> Any:
-        return assembled_sample(self, k, rng)
-
     def contains(self, x: Any) -> Membership:
         """Yes for a sample, or for a tuple with one member of each part. It is never no."""
-        if summands := self._summands(x):
-            verdict = all_of(
-                [part.contains(y) for part, y in zip(self.parts, summands, strict=True)],
-                "each term is in its part",
-            )
-            if verdict.answer == "yes":
-                return verdict
+        summands = self._summands(x)
+        if summands and (verdict := self._each_in_its_part(summands, "term")).answer == "yes":
+            return verdict
         return Membership("unknown", "no way to write it as a sum of members is known")
 
     def packing(self, question: Question, method: str | None) -> Packing:
-        def translated(chosen: int, inner: Packing) -> Packing:
-            families = [
-                inner if i == chosen else OneMember.of(replace(wider, space=part))
-                for i, part in enumerate(self.parts)
-            ]
-            return AssembledPacking(self, question.eps, question.metric, families, _TRANSLATE, 1 - MARGIN)
-
-        return best_packing(wider := replace(question, eps=question.eps / (1 - MARGIN)), method, translated)
+        wider = replace(question, eps=question.eps / (1 - MARGIN))
+        chosen, inner = best_packing(wider, method)
+        families = [
+            inner if i == chosen else OneMember.of(replace(wider, space=part))
+            for i, part in enumerate(self.parts)
+        ]
+        return AssembledPacking(self, question.eps, question.metric, families, _TRANSLATE, 1 - MARGIN)
 
     def net(self, question: Question, method: str | None) -> Net:
-        def measure(part: MetricSet, eps: Fraction) -> tuple[float, Net]:
-            return (net := part.net(replace(question, space=part, eps=eps), method)).log_size, net
-
-        nets = [
-            net for _, net in best_split(self.parts, question.eps * (1 - 2 * MARGIN), Fraction(1), measure)
-        ]
+        nets = nets_of_parts(replace(question, eps=question.eps * (1 - 2 * MARGIN)), method, Fraction(1))
         return AssembledNet(self, question.eps, question.metric, nets, _SUM, Fraction(1), 1 + MARGIN)
 
     def orders(self, metric: Metric) -> EntropyOrders:
-        return self._summed_orders(metric, Fraction(len(self.parts)), _SUM.resting_on(_TRANSLATE))
-
-
-def largest_part(question: Question, ask: Ask, step: Step) -> Iterator[End]:
-    """Lower ends from the parts, for a set that holds a copy of each."""
-    for part in dict.fromkeys(question.space.parts):
-        yield carried(ask(replace(question, space=part), "lower"), step)
-
-
-def split_nets(question: Question, ask: Ask, q: Any, step: Step) -> End:
-    def measure(part: MetricSet, eps: Fraction) -> tuple[float, End]:
-        return (end := ask(replace(question, space=part, eps=eps), "upper")).nats, end
-
-    radii, ends = zip(*best_split(question.space.parts, question.eps, q, measure), strict=True)
-    return multiplied("upper", ends, replace(step, values={"radii": ", ".join(map(brief, radii[:8]))}))
+        return self._summed_orders(metric, len(self.parts), _SUM.resting_on(_TRANSLATE))
 
 
 @rule("external", "packing", side="lower")
@@ -224,21 +185,18 @@ def translates(question: Question, ask: Ask) -> Iterator[End]:
 
 @rule("external", "internal", side="upper")
 def added_nets(question: Question, ask: Ask) -> Iterator[End]:
-    yield split_nets(question, ask, Fraction(1), _SUM)
+    yield multiplied_nets(question, ask, Fraction(1), _SUM)
 
 
 @rule("external", side="upper")
 def added_balls(question: Question, ask: Ask) -> Iterator[End]:
     """Added nets count the dimension once for each part, and one ball counts it once."""
     space = question.space
-    if space.ambient.kind == "vectors" and not space.is_finite:
-        balls = [
-            found for part in space.parts if (found := enclosing_radius(replace(question, space=part), ask))
-        ]
-        if len(balls) == len(space.parts):
-            radius = sum((radius for radius, _ in balls), Fraction(0))
-            text = (
-                "Each part lies in one ball, so the sum lies in a ball whose radius R is the sum of theirs."
-            )
-            step = Step("sum", text, values={"R": radius}, parents=tuple(end.step for _, end in balls))
-            yield from in_a_ball(question, ask, radius, step)
+    if space.ambient.kind != "vectors" or space.is_finite:
+        return
+    balls = [found for part in space.parts if (found := enclosing_radius(replace(question, space=part), ask))]
+    if len(balls) == len(space.parts):
+        radius = sum((radius for radius, _ in balls), Fraction(0))
+        text = "Each part lies in one ball, so the sum lies in a ball whose radius R is the sum of theirs."
+        step = Step("sum", text, values={"R": radius}, parents=tuple(end.step for _, end in balls))
+        yield from in_a_ball(question, ask, radius, step)

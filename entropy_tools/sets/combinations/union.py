@@ -13,9 +13,10 @@ from ...exact import Seed, ball_arithmetic, integer, printable, round_up
 from ...metrics import Metric
 from ...results import Check, Membership, Net, Packing, Step, Verification
 from ..base import Ask, End, EntropyOrders, Question, Rule, rule
-from .base import Combination, read_parts, shared_ambient
+from .ambient import shared_ambient
+from .base import Combination, read_parts, require_triangle
 from .members import stacked
-from .sums import largest_part
+from .splits import largest_part, of_each_part
 from .witnesses import belong, included
 
 _UNION = Step(
@@ -36,8 +37,6 @@ class Union(Combination):
     (5, 9)
     """
 
-    is_union = True
-
     def __init__(self, *parts: Any) -> None:
         sets = tuple(dict.fromkeys(read_parts(parts)))
         sets = tuple(part for part in sets if not part.is_empty) or sets[:1]
@@ -45,8 +44,7 @@ class Union(Combination):
         self._join(sets, shared_ambient(sets), **({"default_metric": usual.pop()} if len(usual) == 1 else {}))
 
     def check_question(self, metric: Metric) -> None:
-        if not metric.is_norm and metric.name not in ("hamming", "hellinger"):
-            raise ValueError(f"{self!r} takes a norm, hamming or hellinger, not {metric}")
+        require_triangle(self, metric)
         for part in self.parts:
             part.check_question(metric)
 
@@ -94,7 +92,7 @@ class Union(Combination):
         return JoinedNets(self, question.eps, question.metric, nets)
 
     def orders(self, metric: Metric) -> EntropyOrders:
-        return self._summed_orders(metric, Fraction(1), _UNION.resting_on(_INCLUSION))
+        return self._summed_orders(metric, 1, _UNION.resting_on(_INCLUSION))
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -148,7 +146,7 @@ def one_part(question: Question, ask: Ask) -> Iterator[End]:
 
 @rule("external", "internal", "packing", side="upper")
 def all_parts(question: Question, ask: Ask) -> Iterator[End]:
-    ends = [ask(replace(question, space=part), "upper") for part in question.space.parts]
+    ends = of_each_part(question, ask, "upper")
     step, top = _UNION.resting_on(*(end.step for end in ends)), max(end.nats for end in ends)
     counts = [end.count for end in ends if end.count is not None]
     if len(counts) == len(ends):

@@ -1,38 +1,38 @@
 """Packings and nets that are assembled from those of the parts."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 from ...exact import Seed, ball, ball_arithmetic, printable, round_up
 from ...metrics import Metric
-from ...results import Check, Net, Packing, Step, Verification
-from ..base import Question
+from ...results import Check, Indexed, Net, Packing, Step, Verification
+from ..base import MetricSet, Question
 from ..vectors.norms import Exponent, inverse, power
+from ..vectors.radix import Radix
 from ..vectors.witnesses import shown_above
+from .base import Combination
 from .members import sharpened
 
 #: A witness keeps this share clear of eps, for the rounding of a combination to floats.
 MARGIN = Fraction(1, 2**30)
 
 
-def belong(families: Sequence[Any], parts: Sequence[Any], metric: Metric) -> bool:
+def belong(families: Sequence[Indexed], parts: Sequence[MetricSet], metric: Metric) -> bool:
     """Whether there is one family for each part, in this metric. Points have no equality that outlives a copy."""
 
-    def names(space: Any) -> set[str]:  # a hull hands on its set's net, and horizons a subset's packing
-        inner = [smaller for smaller, _ in space.subsets()] + list(space.parts if _is_hull(space) else ())
+    def names(space: MetricSet) -> set[str]:  # a hull hands on its set's net, and horizons a subset's packing
+        inner = [smaller for smaller, _ in space.subsets()]
+        inner += space.stand_ins() if isinstance(space, Combination) else ()
         return {repr(space)}.union(*map(names, inner))
 
     return len(families) == len(parts) and all(
         family.metric == metric and repr(family.space) in names(part)
         for family, part in zip(families, parts, strict=True)
     )
-
-
-def _is_hull(space: Any) -> bool:
-    return space.is_convex and len(getattr(space, "parts", ())) == 1 and not hasattr(space, "factor")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -46,14 +46,16 @@ class _Assembled:
     step: Step
     stretch = Fraction(1)
 
+    @cached_property
+    def _radix(self) -> Radix:
+        return Radix([family.count() for family in self.families])
+
     def count(self) -> int:
-        return math.prod(family.count() for family in self.families)
+        return self._radix.size
 
     def member(self, index: int) -> Any:
-        pieces = []
-        for family in self.families:
-            index, digit = divmod(index, family.count())
-            pieces.append(family.member(digit))
+        digits = self._radix.digits(index)
+        pieces = [family.member(digit) for family, digit in zip(self.families, digits, strict=True)]
         return sharpened(self.space.assemble(pieces), self.eps * self._room, self.metric.p)
 
     @property
@@ -101,15 +103,8 @@ class OneMember(Packing):
         return Step("not-empty", "The set has a member.", status="proved")
 
     def verify(self, rng: Seed = 0) -> Verification:
-        return Verification(
-            (
-                Check(
-                    "the fixed member is not refuted",
-                    self.space.contains(self.point).answer != "no",
-                    "tested",
-                ),
-            )
-        )
+        inside = self.space.contains(self.point).answer != "no"
+        return Verification((Check("the fixed member is not refuted", inside, "tested"),))
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -140,13 +135,11 @@ class AssembledNet(_Assembled, Net):
     def _reach(self, radii: Sequence[Fraction]) -> Fraction:
         if self.q in (1, math.inf):
             return self.stretch * (sum(radii) if self.q == 1 else max(radii))
+        if not any(radii):
+            return Fraction(0)
         with ball_arithmetic():
             total = sum((power(radius, Fraction(self.q)) for radius in radii if radius), ball(0))
-            return (
-                Fraction(round_up(ball(self.stretch) * power(total, inverse(self.q))))
-                if any(radii)
-                else Fraction(0)
-            )
+            return Fraction(round_up(ball(self.stretch) * power(total, inverse(self.q))))
 
     @property
     def radius(self) -> Any:
@@ -154,18 +147,16 @@ class AssembledNet(_Assembled, Net):
         return rounded if (rounded := round_up(reach)) <= self.eps else reach
 
     def encode(self, x: Any) -> int:
-        index = 0
-        for net, piece in reversed(list(zip(self.families, self.space.pieces(x), strict=True))):
-            index = index * net.count() + net.encode(piece)
-        return printable(index)
+        pairs = zip(self.families, self.space.pieces(x), strict=True)
+        return printable(self._radix.number([net.encode(piece) for net, piece in pairs]))
 
     def verify(self, rng: Seed = 0) -> Verification:
         close = self.stretch >= self._factor and self._reach([net.eps for net in self.families]) <= self.eps
         return self._verified(rng, Check("the parts' radii add up to at most eps", close, "certified"))
 
 
-def best_packing(question: Question, method: str | None, wrap: Callable[[int, Packing], Packing]) -> Packing:
-    """The largest packing that one part offers, as a packing of the whole."""
+def best_packing(question: Question, method: str | None) -> tuple[int, Packing]:
+    """The largest packing that one part offers, after the number of that part."""
     found, refusals = [], []
     for i, part in enumerate(question.space.parts):
         try:
@@ -174,7 +165,7 @@ def best_packing(question: Question, method: str | None, wrap: Callable[[int, Pa
             refusals.append(refusal)
     if not found:
         raise refusals[0]
-    return wrap(*max(found, key=lambda pair: pair[1].count()))
+    return max(found, key=lambda pair: pair[1].count())
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -190,8 +181,5 @@ class Included(AssembledPacking):
 
 
 def included(question: Question, method: str | None, step: Step) -> Packing:
-    return best_packing(
-        question,
-        method,
-        lambda _, inner: Included(question.space, question.eps, question.metric, [inner], step),
-    )
+    _, inner = best_packing(question, method)
+    return Included(question.space, question.eps, question.metric, [inner], step)
