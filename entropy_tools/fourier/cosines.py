@@ -8,8 +8,9 @@ from flint import arb
 
 from ..exact import Real, at_points, ball_arithmetic, finite_array, rational
 from .cube import vertex_values
-from .evaluation import direct_sum, direct_sum_error, read_terms
+from .evaluation import direct_sum, direct_sum_error
 from .polynomial import TrigPolynomial
+from .terms import read_terms
 
 
 class CosineSum:
@@ -38,7 +39,8 @@ class CosineSum:
         return self.frequencies.shape[1]
 
     def __repr__(self) -> str:
-        return f"CosineSum({len(self.amplitudes)} terms, d = {self.d})"
+        terms = len(self.amplitudes)
+        return f"CosineSum({terms} term{'s' * (terms != 1)}, d = {self.d})"
 
     def __call__(self, x: Any) -> Any:
         """Real values at the rows of `x`."""

@@ -1,29 +1,15 @@
 """Values of sums of exponentials at scattered points."""
 
 import math
-from typing import Any
 
 import numpy as np
 
-from ..exact import finite_array
 from ..kernels.threads import map_chunks, thread_count
 
 #: Rounding allowed for, per unit of sum |c|, in one FFT or one exponential. The true error is some
 #: hundred times smaller; see "Floating point" in docs/proofs/polynomials.md.
 ROUNDING = 2.0**-40
 _PAIRS_PER_CHUNK = 2**23
-
-
-def read_terms(frequencies: Any, coefficients: Any, name: str, dtype: type) -> tuple[np.ndarray, np.ndarray]:
-    """A (k, d) float array and k numbers. A flat list of frequencies means d = 1."""
-    rows, values = finite_array(frequencies, "frequencies"), finite_array(coefficients, name, dtype)
-    rows = rows[:, None] if rows.ndim == 1 else rows
-    if rows.ndim != 2 or rows.shape[1] == 0 or values.shape != rows.shape[:1]:
-        raise ValueError(
-            f"frequencies must have shape (k, d) and {name} shape (k,), got {np.shape(frequencies)} "
-            f"and {values.shape}"
-        )
-    return rows, values
 
 
 def direct_sum(frequencies: np.ndarray, coefficients: np.ndarray, points: np.ndarray) -> np.ndarray:

@@ -1,24 +1,19 @@
 """Trigonometric polynomials in any dimension."""
 
-import math
 import numbers
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from ..exact import Real, at_points, brief, integer, positive, round_down, round_up
+from ..exact import Real, at_points, brief, finite_array, integer, positive, round_down, round_up
 from ..metrics import MetricLike, read_metric
 from ..results import Bounds, Step
 from ..results.questions import remembered
 from .cube import cube_enclosures
-from .evaluation import periodic_sum, read_terms
+from .evaluation import periodic_sum
 from .norms import Enclosure, check_norm, coefficient_bounds, periodic_enclosures
-
-#: Frequencies stay below this, so that each is also an exact float.
-MOST_DEGREE = 2**53
-#: The most frequency entries (terms times d) that a product, a kernel or a construction may hold.
-MOST_ENTRIES = 5 * 10**7
+from .terms import MOST_DEGREE, check_degree, degrees_of, merged, product, read_terms
 
 
 class TrigPolynomial:
@@ -38,11 +33,19 @@ class TrigPolynomial:
         rows, values = read_terms(frequencies, coefficients, "coefficients", complex)
         if (rows != np.rint(rows)).any():
             raise ValueError("frequencies must be integers: use `period=`, or CosineSum for real frequencies")
-        if (np.abs(rows) >= MOST_DEGREE).any():
-            raise ValueError("frequencies must be below 2**53 in size")
-        self._frequencies, self._coefficients = _merge(rows.astype(np.int64), values)
-        self._frequencies.flags.writeable = self._coefficients.flags.writeable = False
-        self._period = positive(period, "period")
+        check_degree(rows)
+        self._hold(*merged(rows.astype(np.int64), values), positive(period, "period"))
+
+    def _hold(self, rows: np.ndarray, values: np.ndarray, period: Fraction) -> None:
+        self._frequencies, self._coefficients, self._period = rows, values, period
+        rows.flags.writeable = values.flags.writeable = False
+
+    @classmethod
+    def _of_distinct(cls, rows: np.ndarray, values: np.ndarray, period: Fraction) -> "TrigPolynomial":
+        """From int64 rows that are known to be valid and all different. It keeps the arrays."""
+        f = object.__new__(cls)
+        f._hold(rows, finite_array(values, "coefficients", complex, copy=False), period)
+        return f
 
     @property
     def frequencies(self) -> np.ndarray:
@@ -67,7 +70,7 @@ class TrigPolynomial:
     @property
     def degrees(self) -> np.ndarray:
         """max_i |k_i| for each term."""
-        return np.abs(self.frequencies).max(axis=1)
+        return degrees_of(self.frequencies)
 
     @property
     def degree(self) -> int:
@@ -75,7 +78,7 @@ class TrigPolynomial:
 
     def __repr__(self) -> str:
         period = "" if self.period == 1 else f", period {brief(self.period)}"
-        return f"TrigPolynomial({self.terms} terms, d = {self.d}, degree {self.degree}{period})"
+        return f"TrigPolynomial({self.terms} term{'s' * (self.terms != 1)}, d = {self.d}, degree {self.degree}{period})"
 
     def __call__(self, x: Any) -> Any:
         """Complex values at the rows of `x`."""
@@ -88,24 +91,39 @@ class TrigPolynomial:
             self.d,
         )
 
-    def _like(self, frequencies: np.ndarray, coefficients: np.ndarray) -> "TrigPolynomial":
-        merged = TrigPolynomial(frequencies, coefficients, self.period)
-        return merged if merged.coefficients.all() else merged.select(merged.coefficients != 0)
+    def _like(self, rows: np.ndarray, values: np.ndarray) -> "TrigPolynomial":
+        """The nonzero terms among these distinct ones, at the same period."""
+        f = TrigPolynomial._of_distinct(rows, values, self.period)
+        return f if values.all() else f.select(values != 0)
 
     def select(self, keep: np.ndarray) -> "TrigPolynomial":
         """The terms picked by a mask or by positions."""
-        return TrigPolynomial(self.frequencies[keep], self.coefficients[keep], self.period)
+        places = np.arange(self.terms)[keep]
+        terms = self.frequencies.take(places, axis=0), self.coefficients[places]
+        may_repeat = (np.diff(places) <= 0).any()
+        return TrigPolynomial._of_distinct(*(merged(*terms) if may_repeat else terms), self.period)
 
     def scaled_by(self, multipliers: Any) -> "TrigPolynomial":
         """Multiply each coefficient by its own factor."""
-        return self._like(self.frequencies, self.coefficients * multipliers)
+        values = self.coefficients * multipliers
+        if values.shape != self.coefficients.shape:
+            raise ValueError(f"multipliers must be one number or have shape {self.coefficients.shape}")
+        return self._like(self.frequencies, values)
 
     def truncate(self, degree: int) -> "TrigPolynomial":
-        """The terms with max_i |k_i| <= degree."""
+        """The terms with max_i |k_i| <= degree.
+
+        >>> TrigPolynomial([1, -2, 5], [3, 4, 1]).truncate(1)
+        TrigPolynomial(1 term, d = 1, degree 1)
+        """
         return self.select(self.degrees <= min(integer(degree, "degree"), MOST_DEGREE))
 
     def n_term(self, n: int) -> "TrigPolynomial":
-        """The n largest terms: the best n-term approximation in L2 over a period."""
+        """The n largest terms: the best n-term approximation in L2 over a period.
+
+        >>> TrigPolynomial([1, -2, 5], [3, 4, 1]).n_term(2).frequencies.tolist()
+        [[1], [-2]]
+        """
         return self.select(np.sort(np.argsort(-np.abs(self.coefficients), kind="stable")[: integer(n, "n")]))
 
     def conjugate(self) -> "TrigPolynomial":
@@ -115,11 +133,11 @@ class TrigPolynomial:
     def real(self) -> "TrigPolynomial":
         """The real part. It evaluates to real numbers."""
         half = (self + self.conjugate()) / 2
-        return _RealPolynomial(half.frequencies, half.coefficients, self.period)
+        return _RealPolynomial._of_distinct(half.frequencies, half.coefficients, self.period)
 
     def _partner(self, other: Any) -> "TrigPolynomial | None":
         if isinstance(other, numbers.Complex):
-            return self._like(np.zeros((1, self.d)), np.array([complex(other)]))
+            return self._like(np.zeros((1, self.d), np.int64), np.array([complex(other)]))
         if not isinstance(other, TrigPolynomial):
             return None
         if (self.d, self.period) != (other.d, other.period):
@@ -129,9 +147,8 @@ class TrigPolynomial:
     def __add__(self, other: Any) -> "TrigPolynomial":
         if (g := self._partner(other)) is None:
             return NotImplemented
-        return self._like(
-            np.vstack([self.frequencies, g.frequencies]), np.append(self.coefficients, g.coefficients)
-        )
+        rows = np.vstack([self.frequencies, g.frequencies])
+        return self._like(*merged(rows, np.append(self.coefficients, g.coefficients)))
 
     __radd__ = __add__
 
@@ -145,7 +162,11 @@ class TrigPolynomial:
         return -self + other
 
     def __mul__(self, other: Any) -> "TrigPolynomial":
-        return NotImplemented if (g := self._partner(other)) is None else self._like(*_product(self, g))
+        if (g := self._partner(other)) is None:
+            return NotImplemented
+        rows, values = product((self.frequencies, self.coefficients), (g.frequencies, g.coefficients))
+        check_degree(rows)
+        return self._like(rows, values)
 
     __rmul__ = __mul__
 
@@ -173,10 +194,15 @@ class TrigPolynomial:
 
         Guarantee: the ends hold for the stored coefficients. They are far apart only where a grid
         that resolves the spectrum would take more than about a second.
+
+        >>> TrigPolynomial([1, -2], [3, 4j]).norm("L2").ratio < 1 + 1e-12
+        True
         """
         parsed = read_metric(metric)
         check_norm(parsed, "a polynomial")
-        quantity, nonzero = f"{parsed} norm of {self!r}", self.coefficients != 0
+        # A saved bound is matched with its call by this text, so the wording is part of certificate format 1.
+        quantity = f"{parsed} norm of {self!r}".replace("(1 term,", "(1 terms,")
+        nonzero = self.coefficients != 0
         if not nonzero.any():
             zero = Step("parseval", "Every coefficient is zero.")
             return Bounds(0.0, 0.0, quantity, zero, zero)
@@ -201,44 +227,3 @@ class TrigPolynomial:
 class _RealPolynomial(TrigPolynomial):
     def __call__(self, x: Any) -> Any:
         return super().__call__(x).real
-
-
-def _merge(rows: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Add the values of equal rows. Rows that are all different keep their order."""
-    if len(rows) < 2:
-        return rows, values
-    low = rows.min(axis=0)
-    sides = (rows.max(axis=0) - low + 1).tolist()
-    if len(sides) <= 32 and math.prod(sides) < 2**62:
-        order = np.argsort(np.ravel_multi_index(tuple((rows - low).T), sides), kind="stable")
-    else:
-        order = np.lexsort(rows.T[::-1])
-    ordered = rows[order]
-    starts = np.flatnonzero(np.append(True, (ordered[1:] != ordered[:-1]).any(axis=1)))
-    return (
-        (rows, values)
-        if len(starts) == len(rows)
-        else (ordered[starts], np.add.reduceat(values[order], starts))
-    )
-
-
-def _product(f: TrigPolynomial, g: TrigPolynomial) -> tuple[np.ndarray, np.ndarray]:
-    pairs = f.terms * g.terms
-    if pairs > 10**6:
-        lows = [h.frequencies.min(axis=0) for h in (f, g)]
-        sides = [h.frequencies.max(axis=0) - low + 1 for h, low in zip((f, g), lows, strict=True)]
-        if math.prod((sides[0] + sides[1]).tolist()) * f.d <= min(pairs // 4, MOST_ENTRIES):
-            from scipy.signal import fftconvolve
-
-            boxes = [np.zeros(side, dtype=complex) for side in sides]
-            for h, low, box in zip((f, g), lows, boxes, strict=True):
-                box[tuple((h.frequencies - low).T)] = h.coefficients
-            # The supports' own product tells true terms from the FFT's noise.
-            support = fftconvolve(*((box != 0).astype(float) for box in boxes)) > 0.5
-            return np.argwhere(support) + lows[0] + lows[1], fftconvolve(*boxes)[support]
-    if pairs * f.d > MOST_ENTRIES:
-        raise ValueError(
-            f"the product has {brief(pairs)} terms, too many to hold: the limit is {MOST_ENTRIES // f.d}"
-        )
-    sums = f.frequencies[:, None, :] + g.frequencies[None, :, :]
-    return sums.reshape(-1, f.d), np.outer(f.coefficients, g.coefficients).ravel()

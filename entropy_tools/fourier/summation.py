@@ -4,18 +4,15 @@ All three are means V(m, n) of the Dirichlet kernels of orders m to n - 1: the m
 |k| = m and falls linearly to 0 at |k| = n.
 """
 
-import itertools
 import math
 from collections.abc import Callable
-from fractions import Fraction
+from functools import reduce
 from typing import Any
 
 import numpy as np
-from flint import acb, arb
 
 from ..exact import (
     Real,
-    ball,
     ball_arithmetic,
     brief,
     choice,
@@ -25,11 +22,11 @@ from ..exact import (
     round_down,
     round_up,
 )
-from ..results import Bounds, Step
+from ..results import Bounds, Step, TooLarge
 from ..results.questions import remembered
-from .polynomial import MOST_DEGREE, MOST_ENTRIES, TrigPolynomial
-
-_MOST_LEBESGUE_ORDER = 10**5
+from .lebesgue import kernel_norm
+from .polynomial import TrigPolynomial
+from .terms import MOST_DEGREE, MOST_ENTRIES
 
 
 def _corners(kernel: str, order: int, end: int | None = None) -> tuple[int, int]:
@@ -43,35 +40,52 @@ def _corners(kernel: str, order: int, end: int | None = None) -> tuple[int, int]
 
 
 def _smoothed(f: TrigPolynomial, flat: int, end: int) -> TrigPolynomial:
-    return f.scaled_by(np.clip((end - np.abs(f.frequencies)) / (end - flat), 0, 1).prod(axis=1))
+    axes = (np.clip((end - np.abs(column)) / (end - flat), 0, 1) for column in f.frequencies.T)
+    return f.scaled_by(reduce(np.multiply, axes))
 
 
-def _box(sides: int, d: int, what: str) -> np.ndarray:
-    """The rows of {0, ..., sides - 1}^d."""
-    if d * math.log(sides) + math.log(d) > math.log(MOST_ENTRIES):
-        raise ValueError(
-            f"{what} needs {brief(sides)}^{d} points, too many to hold: the limit is {MOST_ENTRIES // d}"
+def _box(start: int, stop: int, d: int, what: str) -> np.ndarray:
+    """The rows of range(start, stop)^d, in lexicographic order."""
+    side = stop - start
+    if d * math.log(side) + math.log(d) > math.log(MOST_ENTRIES):
+        raise TooLarge(
+            f"{what} needs {brief(side)}^{d} points, too many to hold: the limit is {MOST_ENTRIES // d}"
         )
-    return np.arange(sides**d)[:, None] // sides ** np.arange(d)[::-1] % sides
+    rows = np.empty((side**d, d), np.int64)
+    for axis in range(d):
+        rows.reshape(side**axis, side, -1, d)[..., axis] = np.arange(start, stop)[:, None]
+    return rows
 
 
 def _kernel(flat: int, end: int, d: int) -> TrigPolynomial:
-    rows = _box(2 * end - 1, integer(d, "d", 1), "the kernel") - (end - 1)
+    rows = _box(1 - end, end, integer(d, "d", 1), "the kernel")
     return _smoothed(TrigPolynomial(rows, np.ones(len(rows))), flat, end)
 
 
 def dirichlet_kernel(order: int, d: int = 1) -> TrigPolynomial:
-    """The sum of all exponentials with max_i |k_i| <= order."""
+    """The sum of all exponentials with max_i |k_i| <= order.
+
+    >>> dirichlet_kernel(3, d=2)
+    TrigPolynomial(49 terms, d = 2, degree 3)
+    """
     return _kernel(*_corners("dirichlet", order), d)
 
 
 def fejer_kernel(order: int, d: int = 1) -> TrigPolynomial:
-    """The mean of the Dirichlet kernels of orders 0 to order - 1, on each axis."""
+    """The mean of the Dirichlet kernels of orders 0 to order - 1, on each axis.
+
+    >>> fejer_kernel(2).coefficients.real.tolist()
+    [0.5, 1.0, 0.5]
+    """
     return _kernel(*_corners("fejer", order), d)
 
 
 def vallee_poussin_kernel(order: int, d: int = 1, end: int | None = None) -> TrigPolynomial:
-    """The mean of the Dirichlet kernels of orders `order` to `end` - 1, on each axis; `end` is 2 order."""
+    """The mean of the Dirichlet kernels of orders `order` to `end` - 1, on each axis; `end` is 2 order.
+
+    >>> vallee_poussin_kernel(1, end=3).coefficients.real.tolist()
+    [0.5, 1.0, 1.0, 1.0, 0.5]
+    """
     return _kernel(*_corners("vallee-poussin", order, end), d)
 
 
@@ -85,21 +99,8 @@ def lebesgue_constant(kernel: str, order: int, d: int = 1, end: int | None = Non
     Lebesgue constant of the vallee-poussin kernel of order 1000, d = 1: [1.43599, 1.436] (certified)
     """
     corners, d = _corners(kernel, order, end), integer(d, "d", 1)
-    flat, last = (corner // math.gcd(*corners) for corner in corners)  # the norm depends on their ratio only
-    if last > _MOST_LEBESGUE_ORDER + 1:
-        raise ValueError(f"order {brief(last - 1)} is past the limit of {_MOST_LEBESGUE_ORDER}")
     with ball_arithmetic(96):
-        terms = [min(arb(1), arb(last - k) / (last - flat)) / (arb.pi() * k) for k in range(1, last)]
-        primitive: dict[Fraction, arb] = {}
-        for count in {last + flat, last - flat}:  # the zeros are multiples of 1 / count
-            folded = [acb(0)] * count
-            for k, term in enumerate(terms, 1):
-                folded[k % count] += term
-            for j, value in enumerate(acb.dft(folded)[: count // 2 + 1]):
-                primitive[Fraction(j, count)] = arb(j) / count - value.imag
-        primitive[Fraction(1, 2)] = ball(0.5)
-        values = [primitive[zero] for zero in sorted(primitive, key=float)]
-        norm = (2 * sum(abs(b - a) for a, b in itertools.pairwise(values))) ** d
+        norm = kernel_norm(*corners) ** d
     step = Step("lebesgue", "The kernel is integrated exactly between its zeros, which are rational.")
     quantity = f"Lebesgue constant of the {kernel} kernel of order {brief(order)}, d = {d}"
     return Bounds(round_down(norm), round_up(norm), quantity, step, step)
@@ -129,7 +130,7 @@ def vallee_poussin(
     d = integer(getattr(f, "d", 1) if d is None else d, "d", 1)
     default = max(4 * flat, min(max(64 * flat, 4096), int(2 ** (20 / d))))
     sides = integer(default if samples is None else samples, "samples", 4 * flat)
-    points = _box(sides, d, "sampling") * (float(positive(period, "period")) / sides)
+    points = _box(0, sides, d, "sampling") * (float(positive(period, "period")) / sides)
     try:
         values = finite_array(f(points), "the values of f", complex)
     except IndexError as error:
@@ -137,5 +138,5 @@ def vallee_poussin(
     if values.shape not in ((), (len(points),), (len(points), 1)):
         raise ValueError(f"f must return one value for each of {len(points)} rows, got shape {values.shape}")
     spectrum = np.fft.fftn(np.broadcast_to(values.ravel(), len(points)).reshape([sides] * d), norm="forward")
-    rows = _box(2 * end - 1, d, "the result") - (end - 1)
+    rows = _box(1 - end, end, d, "the result")
     return _smoothed(TrigPolynomial(rows, spectrum[tuple(rows.T)], period), flat, end)

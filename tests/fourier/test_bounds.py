@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import entropy_tools as et
-from entropy_tools.fourier.weighted import plans
+from entropy_tools.fourier.weighted import search
 
 # The ratios that the manual prints, rounded up.
 RATIOS = {
@@ -135,11 +135,11 @@ def test_the_last_bits_of_the_search_do_not_reach_the_bound(metric, monkeypatch)
     """Another CPU's exp differs in its last bits, and a saved bound must be derived again there."""
     calls = [(space, eps, metric) for space in (et.Barron(2), et.FourierBall(3)) for eps in (1e-6, 1e-12)]
     expected = [et.covering_entropy(*call).upper for call in calls]
-    solve, rng = plans._Search.solve, np.random.default_rng(0)
+    solve, rng = search._Menu.solve, np.random.default_rng(0)
 
     def noisy(*arguments):
         cost, jumps, mass = solve(*arguments)
         return cost * (1 + 1e-15 * rng.normal()), jumps, mass * (1 + 1e-15 * rng.normal())
 
-    monkeypatch.setattr(plans._Search, "solve", noisy)
+    monkeypatch.setattr(search._Menu, "solve", noisy)
     assert [et.covering_entropy(*call).upper for call in calls] == expected

@@ -10,7 +10,7 @@ from flint import arb
 from scipy.special import ive, logsumexp
 
 from entropy_tools.exact import ball_arithmetic
-from entropy_tools.fourier.weighted import lower_bounds, plans
+from entropy_tools.fourier.weighted import lower_bounds, plans, search
 from entropy_tools.fourier.weighted.arithmetic import FLOATS
 from entropy_tools.fourier.weighted.channels import GaussianChannel, RoundingChannel, Setting, TermCounter
 from entropy_tools.fourier.weighted.deviations import MeanSquare, Moment, Norm, Supremum
@@ -118,7 +118,7 @@ def outcomes(channel, setting, c, rng):
 def test_loads_by_simulation(channel, deviation, weight):
     setting, rng, tilt = channel.settings(np.array(1.7)), np.random.default_rng(0), 0.3
     bands, prices = plans.Bands(weight, 0.0, 1.0), plans.Prices(1.0, 1.0, 0.1, 0.5, tilt)
-    allowed = float(plans._band_totals(FLOATS, bands, channel, deviation, setting, prices)[1])
+    allowed = float(plans.band_totals(FLOATS, bands, channel, deviation, setting, prices)[1])
     excesses = []
     for c in np.outer(np.linspace(0.05, 2.5, 15), [1, (1 + 1j) / 2**0.5]).ravel():
         errors = outcomes(channel, setting, c, rng) - c
@@ -159,7 +159,7 @@ def test_the_moment_radius_covers_a_gaussian(p, real):
 @pytest.mark.parametrize("p", [Fraction(2), math.inf])
 def test_a_plan_keeps_its_radius_on_the_worst_member(p):
     series, eps = WeightedBall(Spectrum(1, PowerWeight(Fraction(1))), Fraction(1)), Fraction(1, 1000)
-    plan = plans.find_plan(series, Norm(p), GaussianChannel(p == 2), eps, 20000)
+    plan = search.find_plan(series, Norm(p), GaussianChannel(p == 2), eps, 20000)
     k, rng = np.arange(-19999, 20000), np.random.default_rng(0)
     jump, noise, gain = plan.channel.settings(
         np.array(plan.jumps)[np.searchsorted(plan.edges, abs(k), "right") - 1]

@@ -12,8 +12,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import entropy_tools as et
+from entropy_tools.counting import subsets
 from entropy_tools.counting.range_coder import RangeCode
-from entropy_tools.fourier.codecs import numbering
+from entropy_tools.fourier.codecs import frequencies
 from entropy_tools.fourier.codecs.rounding import roundings, steps_at
 
 net = cache(et.net)
@@ -44,9 +45,10 @@ def on_boundary(space, rows, coefficients):
 def test_frequencies_are_numbered_shell_by_shell(d, reach):
     for real in (False, True):
         rows = [
-            numbering.frequency_at(i, d, real) for i in range(numbering.frequencies_below(reach + 1, d, real))
+            frequencies.frequency_at(i, d, real)
+            for i in range(frequencies.frequencies_below(reach + 1, d, real))
         ]
-        assert [numbering.frequency_rank(k, real) for k in rows] == list(range(len(rows)))
+        assert [frequencies.frequency_rank(k, real) for k in rows] == list(range(len(rows)))
         assert sorted(rows, key=lambda k: max(map(abs, k))) == rows
         both = [[0] * d, *rows, *([-entry for entry in k] for k in rows)] if real else rows
         assert sorted(map(tuple, both)) == list(itertools.product(range(-reach, reach + 1), repeat=d))
@@ -56,8 +58,8 @@ def test_frequencies_are_numbered_shell_by_shell(d, reach):
 def test_subsets_are_ranked(subset):
     positions = sorted(subset)
     rank = sum(math.comb(position, i) for i, position in enumerate(positions, 1))
-    assert numbering.subset_rank(positions) == rank
-    assert numbering.subset_at(fmpz(rank), len(positions), 10**40 + 1) == positions
+    assert subsets.subset_rank(positions) == rank
+    assert subsets.subset_at(fmpz(rank), len(positions), 10**40 + 1) == positions
 
 
 def test_the_range_code_holds_exactly_the_likely_vectors():
@@ -129,7 +131,7 @@ def test_the_hardest_members_succeed_as_often_as_proved(case, share):
     """Half a step off the grid, in phase, on as many low frequencies as the class pays for."""
     family, space = net(*case), case[0]
     plan, steps = family.codec.plan, family.codec.steps
-    rows = np.array([numbering.frequency_at(i, space.d, False) for i in range(4000)])
+    rows = np.array([frequencies.frequency_at(i, space.d, False) for i in range(4000)])
     rows = rows[np.abs(rows).max(axis=1) < plan.edges[-1]]
     sizes = share * (1 + 1j) * steps_at(plan, steps, rows)
     kept = np.cumsum(np.abs(sizes) * (1.0 + np.abs(rows).max(axis=1)) ** float(space.s)) <= space.C

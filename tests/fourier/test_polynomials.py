@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import entropy_tools as et
 from entropy_tools.exact import ball_arithmetic
-from entropy_tools.fourier import evaluation, norms
+from entropy_tools.fourier import evaluation, lebesgue, norms
 
 seeds = st.integers(0, 2**32)
 
@@ -151,6 +151,34 @@ DIRICHLET |= {10: "2.2233569241536840623", 100: "3.1387800926548485965"}
 def test_dirichlet_constants(order):
     bounds = et.fourier.lebesgue_constant("Dirichlet", order)
     assert bounds.lower - 1e-18 <= Fraction(DIRICHLET[order]) <= bounds.upper and bounds.ratio < 1 + 1e-14
+
+
+@pytest.mark.parametrize("order", [0, 1, 2, 37, 500])
+def test_the_closed_form_is_the_integral_between_zeros(order):
+    with ball_arithmetic():
+        gap = lebesgue._dirichlet_norm(order) - lebesgue._norm_between_zeros(order, order + 1)
+        assert abs(gap) < 1e-30
+
+
+def test_jobs_past_a_limit_are_too_large():
+    wide = et.TrigPolynomial(np.arange(10**4) ** 2, np.ones(10**4))
+    with pytest.raises(et.TooLarge, match="too many to hold"):
+        wide * wide
+    with pytest.raises(et.TooLarge, match="too many to hold"):
+        et.fourier.dirichlet_kernel(300, 5)
+    with pytest.raises(et.TooLarge, match="past the limit"):
+        et.fourier.lebesgue_constant("dirichlet", 10**5 + 1)
+
+
+def test_one_term_is_singular_except_where_saved_bounds_fix_the_wording():
+    f = et.TrigPolynomial([3], [1])
+    assert "(1 term," in repr(f) and "(1 term," in repr(et.CosineSum([3], [1]))
+    assert f.norm().quantity == "L2 norm of TrigPolynomial(1 terms, d = 1, degree 3)"
+
+
+def test_selecting_a_term_twice_adds_it():
+    f = et.TrigPolynomial([3, 5], [1, 2])
+    assert f.select([1, 0, -1]).coefficients.tolist() == [1, 4]
 
 
 def test_kernels_agree_with_their_constants():

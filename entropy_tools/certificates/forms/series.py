@@ -1,13 +1,14 @@
-"""Packings and nets of the Fourier and Barron classes."""
+"""The Fourier and Barron classes: their members, packings and nets."""
 
 import math
-from typing import Any
 
 from ...counting.range_coder import RangeCode
 from ...fourier.codecs import lemma
 from ...fourier.codecs.lemma import LemmaCodec
 from ...fourier.codecs.rounding import RoundingCodec
-from ...fourier.polynomial import MOST_DEGREE
+from ...fourier.cosines import CosineSum
+from ...fourier.polynomial import TrigPolynomial, _RealPolynomial
+from ...fourier.terms import MOST_DEGREE
 from ...fourier.weighted.channels import RoundingChannel, TermCounter
 from ...fourier.weighted.deviations import Norm
 from ...fourier.weighted.plans import Plan, Prices
@@ -16,31 +17,17 @@ from ...sets.barron import Barron, GeneralBarron
 from ...sets.barron.bumps import BumpPacking
 from ...sets.barron.chart import Ruler, WindowChart
 from ...sets.barron.window import Window
-from ...sets.fourier_ball import PeriodicChart
+from ...sets.fourier_ball import FourierBall, PeriodicChart
 from ...sets.functions.base import FunctionClass
-from ...sets.parameters import MOST_DIMENSION
 from ...sets.series.base import SeriesClass
 from ...sets.series.net import SeriesNet
 from ...sets.series.signs import CoefficientPacking
 from ...sets.witnesses.constants import ConstantPacking, OneCentre
-from ..schema import EXPONENT, FINITE, FLAG, POSITIVE, RATIO, SIZE, Form, array, many, one, whole
-from .bounds import family
-from .codes import LENGTH, LINEAR, PLACES
+from ..schema import EXPONENT, FINITE, FLAG, NUMBER, POSITIVE, RATIO, SIZE, Form, array, many, one, whole
+from .codes import LENGTH, SIGNS, has_signs
+from .common import DIMENSION, PARAMETER, called, family
 
-DIMENSION = whole(1, MOST_DIMENSION)
 _SERIES, _NORM, _PLAN = one(WeightedBall), one(Norm), one(Plan)
-#: What every packing by signs has.
-SIGNS = {
-    "amplitude": SIZE,
-    "length": LENGTH,
-    "distance": whole(1),
-    "dimension": PLACES.at("_dimension"),
-    "code": LINEAR,
-}
-
-
-def has_signs(x: Any) -> bool:
-    return not x._dimension or (x.code.length == x.length and x.code.dimension >= x._dimension)
 
 
 def _has_steps(plan: Plan, steps: tuple[float, ...]) -> bool:
@@ -52,7 +39,24 @@ def _is_lemma(codec: LemmaCodec) -> bool:
     return _has_steps(codec.plan, codec.rounding_steps) and nats <= 2 * lemma.MOST_NATS
 
 
+_TERMS = {"frequencies": array(2, "i"), "coefficients": array(1, "c"), "period": POSITIVE}
+_ROW = array(1, "iuf")
+
 FORMS = (
+    called("barron", Barron, d=PARAMETER, C=NUMBER),
+    called("general-barron", GeneralBarron, d=PARAMETER, C=NUMBER),
+    called("fourier-ball", FourierBall, d=PARAMETER, C=NUMBER, s=PARAMETER),
+    Form("trig-polynomial", TrigPolynomial, TrigPolynomial, **_TERMS),
+    Form("real-trig-polynomial", _RealPolynomial, _RealPolynomial, **_TERMS),
+    Form(
+        "cosine-sum",
+        CosineSum,
+        CosineSum,
+        frequencies=array(2, "f"),
+        amplitudes=_ROW,
+        phases=_ROW,
+        constant=FINITE,
+    ),
     Form("power-weight", PowerWeight, s=POSITIVE),
     Form("huber-weight", HuberWeight, shift=SIZE),
     Form(
@@ -78,16 +82,6 @@ FORMS = (
         jumps=many(SIZE),
         scale=SIZE,
         prices=one(Prices),
-    ),
-    Form(
-        "range-code",
-        RangeCode,
-        None,
-        lambda code: len(code.lengths) == len(code.ratios) and not any(x >> code.bits for x in code.ratios),
-        lengths=many(whole()),
-        ratios=many(whole(1)),
-        bits=whole(1, 2**16),
-        size=whole(1),
     ),
     Form(
         "rounding-codec",

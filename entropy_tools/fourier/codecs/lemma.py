@@ -14,8 +14,9 @@ from ...counting.digits import from_digits, to_digits
 from ...counting.subsets import sparse_words, subset_at, subset_rank
 from ...exact import ball, ball_arithmetic, floor, round_down, round_up
 from ...results import Check, Step
-from ..polynomial import MOST_DEGREE, TrigPolynomial
+from ..polynomial import TrigPolynomial
 from ..summation import lebesgue_constant, vallee_poussin
+from ..terms import MOST_DEGREE
 from ..weighted.channels import TermCounter
 from ..weighted.deviations import Norm
 from ..weighted.plans import Plan, certify
@@ -60,7 +61,7 @@ class LemmaCodec:
         order = last - 1 if last < MOST_DEGREE else MOST_DEGREE
         allowed = Fraction(round_down(third / _kernel_norm(series) + _tail(series, order)))
         plan = plan_rounding(series, Norm(math.inf), TermCounter(diagonal=False), allowed, last)
-        count = certify(plan)[1]
+        count = certify(plan).cost
         refuse_length(count, MOST_NATS)
         terms = max(1, floor(count))
         step = round_down(third * arb(2).sqrt() / terms * (1 - 1e-9))

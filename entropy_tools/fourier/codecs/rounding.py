@@ -11,10 +11,12 @@ from flint import arb
 from ...counting.range_coder import RangeCode
 from ...exact import ball, ball_arithmetic, brief, ceiling, floor, round_down, round_up
 from ...results import Check, Step, TooLarge
-from ..polynomial import MOST_DEGREE, TrigPolynomial
+from ..polynomial import TrigPolynomial
+from ..terms import MOST_DEGREE
 from ..weighted.channels import RoundingChannel, capped
 from ..weighted.deviations import Norm
-from ..weighted.plans import Plan, certify, find_plan
+from ..weighted.plans import Plan, certify
+from ..weighted.search import find_plan
 from ..weighted.spectra import Level, WeightedBall
 from ..weighted.upper_bounds import cutoff, error_step, tail_share
 from .audit import band_sizes, linear_cost, rounding_radius, scaled_bands
@@ -98,7 +100,7 @@ class RoundingCodec:
         last = cutoff(series, tail_share(series, norm, eps, 0.01) * ball(eps))
         last = max(min(last, MOST_DEGREE // 4), series.spectrum.first_level + 1)
         plan = plan_rounding(series, norm, RoundingChannel(diagonal=norm.p <= 2), eps, last)
-        refuse_length(certify(plan)[1], MOST_NATS)
+        refuse_length(certify(plan).cost, MOST_NATS)
         steps, lengths = grid_steps(plan), _band_lengths(plan)
         bits = sum(lengths).bit_length() + 64
         ratios = tuple(

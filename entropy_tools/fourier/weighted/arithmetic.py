@@ -28,12 +28,12 @@ class Arithmetic:
     count_log1p: Callable[[Values, Values], Values]
 
 
-def _saturating_exp(x: Values) -> Values:
-    return np.exp(np.clip(x, -600, 600))
+def _saturating_exp(x: Values, least: float = -600.0) -> Values:
+    return np.exp(np.asarray(x).clip(least, 600.0))
 
 
 def _count_log1p(x: Values, y: Values) -> Values:
-    mass = np.exp(np.clip(y, -30, 600))
+    mass = _saturating_exp(y, -30.0)
     return _saturating_exp(x + y) * (np.log1p(mass) / mass)
 
 

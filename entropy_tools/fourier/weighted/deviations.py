@@ -123,11 +123,9 @@ class Moment(_Exponential):
         return p / tilt * np.exp((tilt**2 * load / 2 + self.log_ratio - np.log1p(-success)) / p - 1)
 
     def mass(self, floor: float, tilt: float, success: float, allowed: float) -> float:
-        from scipy.special import lambertw
-
         rate = tilt**2 / (2 * float(self.p))
         ratio = rate * self.radius(floor, tilt, success) / allowed
-        return -lambertw(-ratio).real / rate if ratio < 0.367 else math.inf
+        return -float(arb(-ratio).lambertw()) / rate if ratio < 0.367 else math.inf
 
 
 Deviation: TypeAlias = MeanSquare | Supremum | Moment

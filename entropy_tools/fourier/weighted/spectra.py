@@ -16,10 +16,11 @@ from typing import Protocol, TypeAlias
 import numpy as np
 from flint import arb, fmpz_poly
 
-from ...exact import ball, coarse
+from ...exact import ball, ball_arithmetic, coarse
 
 #: An integer: an exact ball where it is too long for an int.
 Level: TypeAlias = int | arb
+_LONGEST_INT = arb(2**1000)
 
 
 class Weight(Protocol):
@@ -81,6 +82,14 @@ def _lattice_counts(d: int) -> list[int]:
     return list(itertools.accumulate(counts + [0] * (length - len(counts))))
 
 
+@lru_cache(maxsize=16)
+@ball_arithmetic()
+def _ball_and_cube(d: int) -> tuple[arb, arb]:
+    """The volume of the unit ball, and half the diagonal of the unit cube."""
+    half = arb(d) / 2
+    return arb.pi() ** half / (1 + half).gamma(), (half / 2).sqrt()
+
+
 @dataclass(frozen=True)
 class Spectrum:
     """All of Z^d, or for `real` functions one of each pair +-k without 0."""
@@ -108,19 +117,18 @@ class Spectrum:
         """About the first level that has this weight."""
         length = self.weight.length_at(weight).mid().max(0)
         level = (length * length if self.euclidean else length).mid().ceil().mid()
-        return max(self.first_level, int(level.unique_fmpz())) if level < 2**1000 else level
+        return max(self.first_level, int(level.unique_fmpz())) if level < _LONGEST_INT else level
 
     def count_bounds(self, level: Level) -> tuple[arb, arb]:
         """Exact integers between which lies the number of frequencies up to and including `level`."""
-        if arb(level) < self.first_level:
+        if level < self.first_level:
             return arb(0), arb(0)
         if not self.euclidean:
             low = high = (2 * arb(level) + 1) ** self.d
-        elif arb(level) < len(table := _lattice_counts(self.d)):
+        elif level < len(table := _lattice_counts(self.d)):
             low = high = arb(table[int(level)])
         else:  # the unit cubes around the points lie between two balls
-            half = arb(self.d) / 2
-            unit, radius, reach = arb.pi() ** half / (1 + half).gamma(), self.length(level), (half / 2).sqrt()
+            (unit, reach), radius = _ball_and_cube(self.d), self.length(level)
             low = (unit * (radius - reach).max(0) ** self.d).lower().max(table[-1])
             high = unit * (radius + reach) ** self.d
         if self.real:

@@ -9,7 +9,8 @@ from ...exact import ball, ball_arithmetic, round_up
 from ...results import Step
 from .channels import GaussianChannel
 from .deviations import Norm
-from .plans import Plan, certify, find_plan
+from .plans import Plan, certify
+from .search import find_plan
 from .spectra import Level, WeightedBall
 
 _FINE = Fraction(1, 10**6)
@@ -63,7 +64,7 @@ def error_step(plan: Plan) -> Step:
             "W": float(plan.series.spectrum.weight_at(plan.edges[-1])),
             "bands": len(plan.jumps),
             "scale / R": float(plan.scale / budget),
-            "r / R": round_up(certify(plan)[0] / budget),
+            "r / R": round_up(certify(plan).radius / budget),
             "P": plan.prices.success,
         },
     )
@@ -82,7 +83,7 @@ def soft_covering_bound(
     plan = find_plan(series, norm, GaussianChannel(biased=periodic and norm.p <= 2), eps * (1 - _FINE), last)
     if plan is None:
         return None
-    cost, draws = certify(plan)[1], (1 + _l1_net(series, last, ball(eps * _FINE))).log()
+    cost, draws = certify(plan).cost, (1 + _l1_net(series, last, ball(eps * _FINE))).log()
     step = Step(
         "soft-covering",
         "One product law Q, the same for all members, is within Renyi divergence of order 1 + a of each member's "

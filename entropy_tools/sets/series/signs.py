@@ -11,7 +11,7 @@ from flint import arb
 from ... import codes
 from ...exact import ball, ball_arithmetic, best_integer, floor, round_down
 from ...fourier import TrigPolynomial
-from ...fourier.polynomial import MOST_ENTRIES
+from ...fourier.terms import MOST_ENTRIES
 from ...fourier.weighted.spectra import WeightedBall
 from ...results import Check, Step
 from ..base import Question

@@ -10,7 +10,7 @@ import numpy as np
 
 from ....exact import Seed, ball_arithmetic, brief, round_down
 from ....fourier import TrigPolynomial
-from ....fourier.polynomial import MOST_ENTRIES
+from ....fourier.terms import MOST_ENTRIES
 from ....fourier.weighted.spectra import LengthWeight, Spectrum
 from ....metrics import Metric
 from ....results import Check, Net, Packing, Step, TooLarge, Verification
