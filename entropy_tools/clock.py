@@ -1,8 +1,13 @@
 """Deadlines for search. Loading and compiling code is not search, so it does not count against them."""
 
+import signal
+import sys
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
-from types import ModuleType
+from types import FrameType, ModuleType
 
 
 class OutOfTime(Exception):
@@ -36,8 +41,27 @@ loading = _Stopwatch()
 
 def load(name: str) -> ModuleType:
     """Import a module with the clock stopped."""
-    with loading:
+    if name in sys.modules:
+        return import_module(name)  # which waits if another thread is still importing it
+    with loading, _ctrl_c_deferred():
         return import_module(name)
+
+
+@contextmanager
+def _ctrl_c_deferred() -> Iterator[None]:
+    """A library whose import is cut short stays broken for the rest of the process."""
+    handler = signal.getsignal(signal.SIGINT)
+    if threading.current_thread() is not threading.main_thread() or not callable(handler):
+        yield
+        return
+    caught: list[FrameType | None] = []
+    signal.signal(signal.SIGINT, lambda _, frame: caught.append(frame))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+        if caught:
+            handler(signal.SIGINT, caught[0])
 
 
 class Deadline(float):

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -47,6 +48,21 @@ def test_loading_does_not_count_against_a_question(tmp_path, monkeypatch):
     question = read_question(et.HammingCube(9), 2, None, "packing", 100, 0)
     clock.load("slow_to_import")
     assert question.seconds_left - (question.deadline - time.monotonic()) >= 0.09
+
+
+def test_ctrl_c_waits_for_an_import_to_end(tmp_path, monkeypatch):
+    (tmp_path / "interrupted.py").write_text(
+        "import signal\nsignal.raise_signal(signal.SIGINT)\nended = True\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            clock.load("interrupted")
+        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    assert sys.modules["interrupted"].ended
 
 
 def test_compiling_stops_the_clock():
