@@ -4,57 +4,52 @@ import copy
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
+from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
 
-from .. import rates
-from ..calculator.orders import entropy_rate
-from ..calculator.point_sets import separation
 from ..formulas.tree import Formula
-from ..fourier import TrigPolynomial, lebesgue_constant
-from ..intervals.claims import inequality
-from ..intervals.constants import best_constant
-from ..learning.dudley import dudley_integral
-from ..learning.entropy_numbers import entropy_number
-from ..learning.risk import minimax_risk, sample_size
-from ..learning.width import gaussian_width, sudakov_bound
 from .schema import CertificateError
 
-FUNCTIONS: dict[str, Any] = {
-    "balance": rates.balance,
-    "compare": rates.compare,
-    "dudley": rates.dudley,
-    "entropy-numbers": rates.entropy_numbers,
-    "entropy-rate": entropy_rate,
-    "fixed-point": rates.fixed_point,
-    "hinge-erm": rates.hinge_erm,
-    "holds-when": rates.holds_when,
-    "inequality": inequality,
-    "metric-entropy": rates.metric_entropy,
-    "order": rates.order,
-    "prove": rates.prove,
-    "sample-complexity": rates.sample_complexity,
-    "yang-barron": rates.yang_barron,
-    "best-constant": best_constant,
-    "dudley-integral": dudley_integral,
-    "entropy-number": entropy_number,
-    "gaussian-width": gaussian_width,
-    "lebesgue-constant": lebesgue_constant,
-    "minimax-risk": minimax_risk,
-    "polynomial-norm": TrigPolynomial.norm,
-    "sample-size": sample_size,
-    "separation": separation,
-    "sudakov-bound": sudakov_bound,
+#: The name of each function in a file, and its public name. It is loaded only for a call of its own.
+FUNCTIONS = {
+    "balance": "rates.balance",
+    "compare": "rates.compare",
+    "dudley": "rates.dudley",
+    "entropy-numbers": "rates.entropy_numbers",
+    "entropy-rate": "entropy_rate",
+    "fixed-point": "rates.fixed_point",
+    "hinge-erm": "rates.hinge_erm",
+    "holds-when": "rates.holds_when",
+    "inequality": "intervals.inequality",
+    "metric-entropy": "rates.metric_entropy",
+    "order": "rates.order",
+    "prove": "rates.prove",
+    "sample-complexity": "rates.sample_complexity",
+    "yang-barron": "rates.yang_barron",
+    "best-constant": "intervals.best_constant",
+    "dudley-integral": "dudley_integral",
+    "entropy-number": "entropy_number",
+    "gaussian-width": "gaussian_width",
+    "lebesgue-constant": "fourier.lebesgue_constant",
+    "minimax-risk": "minimax_risk",
+    "polynomial-norm": "TrigPolynomial.norm",
+    "sample-size": "sample_size",
+    "separation": "separation",
+    "sudakov-bound": "sudakov_bound",
 }
 
 
+def function_named(name: str) -> Any:
+    return resolve_name(f"entropy_tools:{FUNCTIONS[name]}")
+
+
 def name_of(call: partial[Any]) -> str:
-    for name, function in FUNCTIONS.items():
-        if call.func is function:
-            return name
-    names = ", ".join(function.__name__ for function in FUNCTIONS.values())
-    raise CertificateError(f"a file never holds code, so a saved call must be of one of {names}")
+    names = {path.rpartition(".")[2]: name for name, path in FUNCTIONS.items()}
+    if (name := names.get(getattr(call.func, "__name__", ""))) and call.func is function_named(name):
+        return name
+    raise CertificateError(f"a file never holds code, so a saved call must be of one of {', '.join(names)}")
 
 
 def _as_question(argument: Any) -> Any:
@@ -97,7 +92,9 @@ def _value(argument: Any) -> Any:
     if isinstance(argument, dict):
         return {name: _value(x) for name, x in argument.items()}
     if isinstance(argument, Formula) and any(part.text for part in argument.walk()):
-        return rates.parse(str(argument), variables=argument.names)  # what is shown is what is asked
+        from ..rates import parse
+
+        return parse(str(argument), variables=argument.names)  # what is shown is what is asked
     if not isinstance(argument, partial):
         return argument
     return argument.func(*_value(argument.args), **{name: _value(x) for name, x in argument.keywords.items()})

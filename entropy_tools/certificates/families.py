@@ -1,57 +1,31 @@
 """Checking a packing or a net that came from a file.
 
 A family's own `verify` may lean on how the family was built, for instance on a radius that a planner proved.
-So it is enough only for the classes of `_SELF_CONTAINED`. Any other must also equal one that is built anew.
+So it is enough only for the forms of `_SELF_CONTAINED`. Any other must also equal one that is built anew.
 """
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from ..calculator import net, packing
 from ..exact import brief
-from ..learning.experiments.staircases import StaircaseNet
 from ..results import Net, Packing
-from ..sets.barron.bumps import BumpPacking
-from ..sets.combinations.witnesses import OneMember
-from ..sets.hamming_cube.families import CodeNet, CodePacking, MiddleNet
-from ..sets.points.witnesses import FreeNet, RowNet, RowPacking
-from ..sets.series.net import SeriesNet
-from ..sets.series.signs import CoefficientPacking
 from . import forms
 from .findings import FAULTS, Finding, same
 
+#: The values of `method` that may lead to a family which is not self-contained.
 _METHODS = (
-    *(
-        None,
-        "axis",
-        "bch",
-        "bumps",
-        "constants",
-        "direct-sum",
-        "faces",
-        "fourier",
-        "greedy",
-        "grid",
-        "lexicode",
-    ),
-    *(
-        "planes",
-        "ramps",
-        "rounding",
-        "sparse",
-        "staircase",
-        "thresholds",
-        "types",
-        "vallee-poussin",
-        "zigzag",
-    ),
+    "axis bch bumps constants direct-sum faces fourier greedy grid largest-terms lexicode linear planes ramps "
+    "random rounding search sparse staircase thresholds types vallee-poussin zigzag"
 )
 
 
-def _are_orthogonal(family: CoefficientPacking) -> bool:
+def _are_orthogonal(family: Any) -> bool:
     """In a real class k and -k are one wave, and 0 is none."""
     rows = family.frequencies
     if family.space.inner_ball()[0].spectrum.real:
@@ -60,11 +34,13 @@ def _are_orthogonal(family: CoefficientPacking) -> bool:
 
 
 #: With what the class leaves to its constructor, where loading has not checked that already.
-_SELF_CONTAINED: dict[type, Callable[[Any], bool]] = {
-    **dict.fromkeys((RowPacking, RowNet, FreeNet, CodePacking, CodeNet, MiddleNet), lambda family: True),
-    **dict.fromkeys((BumpPacking, SeriesNet), lambda family: True),
-    CoefficientPacking: _are_orthogonal,
-    OneMember: lambda family: family.space.contains(family.point).answer == "yes",
+_SELF_CONTAINED: dict[str | None, Callable[[Any], bool]] = {
+    **dict.fromkeys(
+        ("row-packing", "row-net", "free-net", "bump-packing", "series-net"), lambda family: True
+    ),
+    **dict.fromkeys(("code-packing", "code-net", "middle-net"), lambda family: True),
+    "coefficient-packing": _are_orthogonal,
+    "one-member": lambda family: family.space.contains(family.point).answer == "yes",
 }
 
 
@@ -73,15 +49,15 @@ def claim_of(family: Packing | Net) -> str:
     return f"{noun} of {family.space!r} in {family.metric} at eps = {brief(family.eps)}"
 
 
-def _built_anew(family: Any) -> Iterator[Any]:
-    if isinstance(family, StaircaseNet):
-        yield StaircaseNet(family.space, family.eps)
+def _built_anew(family: Any) -> Iterator[Packing | Net]:
+    if forms.tag_of(family) == "horizon-staircases":
+        yield type(family)(family.space, family.eps)
         return
-    build: Any = packing if isinstance(family, Packing) else net
-    for options in ({},) if build is packing else ({}, {"internal": True}):
-        for method in _METHODS:
-            with suppress(ValueError):  # most methods belong to other sets
-                yield build(family.space, family.eps, family.metric, method, time_limit=0, **options)
+    builders: list[Callable[..., Packing | Net]]
+    builders = [packing] if isinstance(family, Packing) else [net, partial(net, internal=True)]
+    for build, method in product(builders, (None, *_METHODS.split())):
+        with suppress(ValueError):  # most methods belong to other sets
+            yield build(family.space, family.eps, family.metric, method, time_limit=0)
 
 
 def _parts(family: Any) -> list[Packing | Net]:
@@ -100,7 +76,7 @@ def check_family(family: Packing | Net) -> list[Finding]:
             findings += [Finding(x.outcome, f"{claim_of(part)}: {x.text}") for x in check_family(part)]
         if any(finding.outcome != "confirmed" for finding in findings):
             return findings
-        if not _SELF_CONTAINED.get(type(family), lambda family: False)(family):
+        if not _SELF_CONTAINED.get(forms.tag_of(family), lambda family: False)(family):
             if not any(same(family, other) for other in _built_anew(family)):
                 text = (
                     "it differs from what this release builds here: it was altered, or built in another way"

@@ -12,6 +12,7 @@ from typing import Any, NoReturn, TypeAlias
 from ..exact import brief
 from ..results import Bounds
 from . import forms
+from .calls import answered
 from .entries import read_entries, write_entries
 from .schema import CertificateError
 
@@ -48,8 +49,6 @@ def save(result: Any, path: Place) -> None:
     if target.exists() and not target.is_file():
         raise CertificateError(f"{path} is not a file")
     if isinstance(result, partial):
-        from .calls import answered
-
         result = answered(result)
     if not forms.is_result(result):
         raise TypeError(

@@ -1,5 +1,6 @@
 """A claim is confirmed only if it is derived again, whatever the file says and whatever its checksum."""
 
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -173,3 +174,39 @@ def test_the_exit_status(tmp_path, capsys):
     assert "NOT CONFIRMED" in capsys.readouterr().out
     assert main(["verify", str(tmp_path / "absent.json"), good]) == main(["verify", __file__]) == 2
     assert "not JSON" in capsys.readouterr().err
+
+
+def methods_of(build, space, eps, metric):
+    """As the refusal of an unknown one lists them."""
+    with pytest.raises(ValueError, match="use one of") as refusal:
+        build(space, eps, metric, "unknown")
+    return re.findall(r"'([a-z-]+)'", str(refusal.value).partition("use one of")[2])
+
+
+@pytest.mark.parametrize(
+    ("build", "space", "eps", "metric"),
+    [
+        (et.net, et.Ball(40, 1), 0.4, "L2"),
+        (et.net, et.Sphere(3), 0.4, "L2"),
+        (et.net, et.Simplex(6), 0.4, "L2"),
+        (et.net, et.Lipschitz(1), 0.3, "Linf"),
+        (et.packing, et.Ball(9, 1), 0.4, "L2"),
+        (et.packing, et.Monotone(), 0.05, "L2"),
+        (et.packing, et.Scaled(et.HammingCube(17), 2), 5, "L2"),
+    ],
+    ids=repr,
+)
+def test_a_family_of_any_method_is_confirmed(build, space, eps, metric, tmp_path):
+    for method in methods_of(build, space, eps, metric):
+        et.save(build(space, eps, metric, method), tmp_path / "family.json")
+        assert verify(tmp_path / "family.json").ok, method
+
+
+@pytest.mark.parametrize("name", ["bound-barron", "bound-bits", "called-risk", "code-bch"])
+def test_a_file_loads_only_what_it_needs(name, tmp_path):
+    code = (
+        "import sys, entropy_tools as et; et.save(et.load(sys.argv[1]), sys.argv[2]); "
+        "sys.exit(bool({'numba', 'sympy', 'z3', 'scipy.sparse'} & set(sys.modules)))"
+    )
+    command = [sys.executable, "-c", code, FOLDER / f"{name}.json", tmp_path / "copy.json"]
+    assert subprocess.run(command, timeout=120).returncode == 0

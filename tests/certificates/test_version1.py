@@ -9,7 +9,7 @@ from importlib import import_module
 import pytest
 
 import entropy_tools as et
-from entropy_tools.certificates import forms, verify
+from entropy_tools.certificates import calls, forms, verify
 from entropy_tools.certificates.entries import write_entries
 from entropy_tools.codes import Code
 from entropy_tools.results import Net, Packing
@@ -17,6 +17,7 @@ from entropy_tools.sets.base import MetricSet
 from tests.certificates.examples import CALLS, EXAMPLES, FAMILIES, FOLDER, RECORDS, decoded
 
 PINS = dict(map(json.loads, FOLDER.with_suffix(".jsonl").read_text().splitlines()))
+FORMS = [form for file in forms.TAGS for form in import_module(f"{forms.__name__}.{file}").FORMS]
 
 
 def entries_of(name):
@@ -101,14 +102,19 @@ def test_every_set_family_and_code_is_saved_or_refused():
 
 def test_every_form_has_an_old_file():
     saved = {entry["type"] for name in EXAMPLES for entry in entries_of(name)}
-    tags = [form.tag for form in forms.all_forms(True)]
+    tags = [form.tag for form in FORMS]
     assert len(set(tags)) == len(tags)
     assert {tag for tag in tags if not tag.startswith("formula ")} <= saved
 
 
+def test_every_form_is_found_by_its_tag_and_by_its_class():
+    assert all(forms.of_tag(form.tag) is form is forms.of_class(form.cls) for form in FORMS)
+    assert all(map(callable, map(calls.function_named, calls.FUNCTIONS)))
+
+
 def test_no_field_of_a_class_is_left_out():
     constants = {"centre": {"size"}, "periodic-chart": {"labels"}}
-    for form in forms.all_forms(True):
+    for form in FORMS:
         if form.build is None and dataclasses.is_dataclass(form.cls):
             saved = {kind.source or name for name, kind in form.fields.items()} | constants.get(
                 form.tag, set()

@@ -4,13 +4,12 @@ A tag, and the name and meaning of each of its fields, are permanent. When a cla
 make from the old fields an object that decodes as before; new content gets a new tag.
 """
 
-import sys
 from functools import cache
+from importlib import import_module
 from typing import Any
 
 from ...results import Bounds, EntropyCurve, Net, Packing
 from ..schema import Form
-from . import bounds, codes, combinations, finite, functions, members, series, sets, vectors
 
 _CALLABLE = "holds a Python function of yours, and a file never holds code"
 #: The sets, packings and nets that have no form, by class name, with the reason.
@@ -20,39 +19,105 @@ REFUSED = {
 }
 
 
+#: The tags that each file of this folder defines. A file is loaded only for a result that has one of them.
+TAGS = {
+    "bounds": "metric step question bounds curve",
+    "calls": "range call",
+    "codes": (
+        "spanned-code linear-code all-words resized-code reed-muller-code bch-code tailed-bch-code "
+        "concatenated-code listed-code plotkin-sum union-of-cosets one-hot-polynomials one-hot-planes "
+        "all-of-one-weight repetition-block coset-block covering-code range-code"
+    ),
+    "combinations": (
+        "scaled convex-hull sum product union one-member assembled-packing included-packing assembled-net "
+        "joined-nets"
+    ),
+    "cube": "hamming-cube code-packing code-net middle-net",
+    "functions": (
+        "analytic sobolev holder lipschitz monotone bounded-variation vc-class wave cones zigzag "
+        "step-function cube-packing threshold-packing zigzag-net zigzag-packing staircase staircase-net "
+        "jordan-net grid-plan grid-net fourier-basis coordinate-packing coordinate-net"
+    ),
+    "horizons": (
+        "horizons horizon-densities piecewise-classifiers inset horizon-packing horizon-net piecewise-net "
+        "horizon-staircases"
+    ),
+    "networks": "relu-networks architecture rounded-weights one-network",
+    "points": "points row-packing row-net free-net",
+    "rates": (
+        "formula statement argument line derivation case setting experiment rate rate-bounds "
+        "parameter-range comparison verdict"
+    ),
+    "series": (
+        "barron general-barron fourier-ball trig-polynomial real-trig-polynomial cosine-sum power-weight "
+        "huber-weight spectrum weighted-ball error-norm rounding-channel term-counter prices band-plan "
+        "rounding-codec lemma-codec periodic-chart window ruler window-chart series-net one-centre "
+        "constant-packing coefficient-packing bump-packing"
+    ),
+    "vectors": (
+        "ball simplex sphere sparse-vectors box ellipsoid axes centre permuted cell-centres grid-points "
+        "lattice bands digit-planes spikes supported types cornered lifted-to-sphere cube-faces "
+        "vector-packing vector-net"
+    ),
+}
+#: The file with the forms of the classes of each package.
+_FILES = {
+    "codes": "codes",
+    "counting": "codes",
+    "formulas": "rates",
+    "fourier": "series",
+    "learning": "horizons",
+    "metrics": "bounds",
+    "networks": "networks",
+    "rates": "rates",
+    "results": "bounds",
+    "sets.barron": "series",
+    "sets.base": "bounds",
+    "sets.combinations": "combinations",
+    "sets.fourier_ball": "series",
+    "sets.functions": "functions",
+    "sets.hamming_cube": "cube",
+    "sets.horizons": "horizons",
+    "sets.points": "points",
+    "sets.series": "series",
+    "sets.vectors": "vectors",
+    "sets.witnesses": "series",
+    "builtins": "calls",
+    "functools": "calls",
+    "sympy": "rates",
+}
+_HOMES = {tag: file for file, tags in TAGS.items() for tag in tags.split()}
+
+
 @cache
-def all_forms(symbolic: bool) -> tuple[Form, ...]:
-    """The forms of rates are left out unless they are needed, since they load SymPy."""
-    modules: list[Any] = [bounds, sets, codes, finite, series, vectors, functions, members, combinations]
-    if symbolic:
-        from . import rates
-
-        modules.append(rates)
-    return tuple(form for module in modules for form in module.FORMS)
-
-
-@cache
-def _index(symbolic: bool) -> dict[Any, Form]:
-    return {key: form for form in all_forms(symbolic) for key in (form.tag, form.cls)}
+def _index(file: str) -> dict[str | type, Form]:
+    return {key: form for form in import_module(f".{file}", __name__).FORMS for key in (form.tag, form.cls)}
 
 
 def of_tag(tag: str) -> Form | None:
-    return _index(False).get(tag) or _index(True).get(tag)
+    """Tags such as "formula +" go by their first word."""
+    file = _HOMES.get(tag.partition(" ")[0])
+    return _index(file).get(tag) if file else None
+
+
+@cache
+def _file_for(module: str) -> str | None:
+    path = module.removeprefix("entropy_tools.") + "."
+    return next((file for package, file in _FILES.items() if path.startswith(package + ".")), None)
 
 
 def of_class(cls: type) -> Form | None:
-    is_symbolic = cls is range or cls.__module__.startswith(("sympy.", "entropy_tools.rates.", "functools"))
-    return _index(is_symbolic).get(cls)
+    file = _file_for(cls.__module__)
+    return _index(file).get(cls) if file else None
+
+
+def tag_of(x: object) -> str | None:
+    return form.tag if (form := of_class(type(x))) else None
 
 
 def is_result(x: Any) -> bool:
-    if isinstance(x, Bounds | EntropyCurve | Packing | Net):
-        return True
-    if "sympy" not in sys.modules:
-        return False
-    from .rates import RESULTS
-
-    return isinstance(x, RESULTS)
+    answers = "rate", "rate-bounds", "parameter-range", "comparison", "verdict"
+    return isinstance(x, Bounds | EntropyCurve | Packing | Net) or tag_of(x) in answers
 
 
 def why_refused(x: Any) -> str:

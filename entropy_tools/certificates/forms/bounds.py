@@ -12,26 +12,10 @@ from ...calculator.questions import describe
 from ...exact import brief
 from ...metrics import Metric
 from ...results import Bounds, EntropyCurve, Step, escape_latex
-from ...sets.base import MetricSet, Question
-from ..schema import (
-    ANYTHING,
-    EPS,
-    EXPONENT,
-    NUMBER,
-    TEXT,
-    Form,
-    Kind,
-    among,
-    many,
-    one,
-    row,
-    table,
-    whole,
-)
-
-STEP, METRIC = one(Step), one(Metric)
-STATUS = among("proved", "certified", "tested", "unknown", "refuted")
-RULE = Kind("the name of a rule", lambda x: isinstance(x, str) and re.fullmatch(r"[\w -]*", x))
+from ...sets.base import Question
+from ..calls import question_of
+from ..schema import ANYTHING, EPS, EXPONENT, NUMBER, TEXT, Form, among, many, one, row, table, whole
+from .common import METRIC, RULE, SET, STATUS, STEP, is_asked
 
 # TeX can read and write files, so a formula from a file is shown as text unless it keeps to these commands.
 _COMMANDS = re.compile(
@@ -64,12 +48,6 @@ def _metric(name: Any, p: Any) -> Metric:
     return Metric(name, p)
 
 
-def is_asked(x: Any) -> bool:
-    """Whether a public call would take this set, eps and metric."""
-    x.space.check_question(x.metric)
-    return x.eps > 0 or x.space.is_finite
-
-
 def _question(space: Any, eps: Fraction, metric: Metric, kind: Any, seed: int) -> Question:
     return Question(space, eps, metric, kind, 0.0, seed)
 
@@ -80,11 +58,8 @@ def _quantity(question: Question, unit: str) -> str:
 
 def _subject(bounds: Bounds) -> Question | str | tuple[str, Any]:
     """A covering or packing bound has no wording of its own in a file, so the two cannot disagree."""
-    if isinstance(bounds.question, partial):
-        from ..calls import question_of
-
-        if call := question_of(bounds):
-            return bounds.quantity, call
+    if isinstance(bounds.question, partial) and (call := question_of(bounds)):
+        return bounds.quantity, call
     is_own = isinstance(bounds.question, Question) and bounds.quantity == _quantity(
         bounds.question, bounds.unit
     )
@@ -137,7 +112,7 @@ FORMS = (
         Question,
         _question,
         is_asked,
-        space=one(MetricSet),
+        space=SET,
         eps=EPS,
         metric=METRIC,
         kind=among("packing", "external", "internal"),
@@ -157,17 +132,3 @@ FORMS = (
     ),
     Form("curve", EntropyCurve, _curve, bounds=many(one(Bounds), 1)),
 )
-
-
-def family(tag: str, cls: type, over: tuple[type, ...], valid: Any = None, /, **fields: Kind) -> Form:
-    """The form of a packing or a net of one of the sets `over`."""
-    return Form(
-        tag,
-        cls,
-        None,
-        lambda x: is_asked(x) and (valid is None or valid(x)),
-        space=one(*over),
-        eps=EPS,
-        metric=METRIC,
-        **fields,
-    )

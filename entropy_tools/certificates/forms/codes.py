@@ -12,16 +12,28 @@ from ...codes.covering import Cosets, CoveringCode, Repetition
 from ...codes.cyclic import BCH, TailedBCH
 from ...codes.linear import AllWords, LinearCode, Resized, Spanned
 from ...codes.listed import Listed
-from ...codes.nonlinear import PlotkinSum
-from ...codes.search import Translates
-from ..schema import TEXT, Form, array, many, one, row, whole
-from .bounds import STEP
+from ...codes.nonlinear import PlotkinSum, Translates
+from ...counting.range_coder import RangeCode
+from ..schema import SIZE, TEXT, Form, array, many, one, row, whole
+from .common import STEP
 
 CODE, LINEAR = one(Code), one(LinearCode)
 LENGTH, PLACES = whole(1, LONGEST), whole(0, LONGEST)
 _DEGREE, _DISTANCE = whole(1, LONGEST.bit_length()), whole(1)
 _ROWS = {"rows": many(whole()), "length": LENGTH, "distance": _DISTANCE}
 _MOST_SYNDROME_MOVES = 2**27
+#: What every packing by signs has.
+SIGNS = {
+    "amplitude": SIZE,
+    "length": LENGTH,
+    "distance": whole(1),
+    "dimension": PLACES.at("_dimension"),
+    "code": LINEAR,
+}
+
+
+def has_signs(x: Any) -> bool:
+    return not x._dimension or (x.code.length == x.length and x.code.dimension >= x._dimension)
 
 
 def _spanned(name: str, rows: tuple[int, ...], length: int, distance: int, reason: Any) -> Spanned:
@@ -185,4 +197,14 @@ FORMS = (
         targets=array(1, "i"),
     ),
     Form("covering-code", CoveringCode, _covering, parts=many(row(one(Repetition, Cosets), LENGTH), 1)),
+    Form(
+        "range-code",
+        RangeCode,
+        None,
+        lambda code: len(code.lengths) == len(code.ratios) and not any(x >> code.bits for x in code.ratios),
+        lengths=many(whole()),
+        ratios=many(whole(1)),
+        bits=whole(1, 2**16),
+        size=whole(1),
+    ),
 )

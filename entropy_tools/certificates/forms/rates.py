@@ -21,9 +21,8 @@ from ...rates.verdict import Verdict
 from .. import calls
 from ..schema import ANYTHING, FLAG, NOTHING, NUMBER, RATIO, TEXT, Form, Kind, among, many, one, table, whole
 from . import bounds
-from .bounds import RULE, STATUS, STEP
+from .common import RULE, STATUS, STEP
 
-RESULTS = (Rate, RateBounds, Range, Comparison, Verdict)
 _EXPR = one(sp.Basic)
 _NAMES = many(TEXT)
 _CONSTANTS = {
@@ -76,13 +75,6 @@ def _number(tag: str, cls: type) -> Form:
     return Form(tag, cls, lambda value: sp.Rational(value.numerator, value.denominator), value=value)
 
 
-def _is_plain(x: Any) -> bool:
-    """Whether an argument holds no result that `verify` would have to take on trust."""
-    if isinstance(x, tuple | dict):
-        return all(map(_is_plain, x.values() if isinstance(x, dict) else x))
-    return not hasattr(x, "derivation") and not isinstance(x, Verdict)
-
-
 def _setting(**fields: Any) -> Setting:
     fields.update({name: frozenset(fields[name]) for name in ("integers", "track", "fixed")})
     return Setting(**fields)
@@ -103,7 +95,6 @@ def _result(tag: str, cls: Any, **fields: Kind) -> Form:
 
 
 _STEP_FORM: Any = next(form for form in bounds.FORMS if form.tag == "step")
-_ARGUMENT = Kind("a value that is no earlier result", _is_plain)
 _DERIVATION, _CASES, _POINT = one(Derivation), many(one(Case)), table(ANYTHING) | NOTHING
 
 FORMS = (
@@ -122,22 +113,6 @@ FORMS = (
         value=NUMBER | TEXT | NOTHING,
         text=TEXT,
         symbol=one(sp.Symbol) | NOTHING,
-    ),
-    Form(
-        "range",
-        range,
-        lambda start, stop, step: range(start, stop, step),
-        start=NUMBER,
-        stop=NUMBER,
-        step=NUMBER,
-    ),
-    Form(
-        "call",
-        partial,
-        lambda function, arguments, options: partial(calls.FUNCTIONS[function], *arguments, **options),
-        function=among(*calls.FUNCTIONS).at(calls.name_of),
-        arguments=many(_ARGUMENT).at("args"),
-        options=table(_ARGUMENT).at("keywords"),
     ),
     Form("argument", Argument, lambda **fields: Argument.of(_STEP_FORM.build(**fields)), **_STEP_FORM.fields),
     Form("line", Line, rule=RULE, parts=many(TEXT | _EXPR | NUMBER)),

@@ -1,11 +1,11 @@
-"""Packings and nets of sets of vectors."""
+"""Sets of vectors, and their packings and nets."""
 
 from typing import Any
 
 import numpy as np
 
 from ...counting.range_coder import RangeCode
-from ...sets.vectors import Sphere
+from ...sets.vectors import Ball, Box, Ellipsoid, Simplex, SparseVectors, Sphere
 from ...sets.vectors.axes import Axes
 from ...sets.vectors.bands import Bands
 from ...sets.vectors.base import VectorSet
@@ -16,14 +16,14 @@ from ...sets.vectors.simplex import Cornered, Types
 from ...sets.vectors.sphere import Faces, Lifted
 from ...sets.vectors.supports import Spikes, Supported
 from ...sets.vectors.witnesses import Centre, Permuted, VectorNet, VectorPacking
-from ..schema import EXPONENT, FLAG, NOTHING, POSITIVE, SIZE, Form, array, many, one, whole
-from .bounds import family
+from ..schema import EXPONENT, FLAG, NOTHING, NUMBER, POSITIVE, SIZE, Form, array, many, one, whole
 from .codes import CODE, LINEAR, PLACES
+from .common import LENGTHS, PARAMETER, called, family
 
 _PACKING = one(Centre, Permuted, GridPacking, Planes, Spikes, Cornered, Lifted)
 _NET = one(Centre, Permuted, GridNet, Lattice, Supported, Types, Faces)
 _GRID = {"axes": one(Axes), "cells": array(1, "iO"), "may_round": FLAG, "eps": POSITIVE}
-_N = whole(1, 2**32)
+_N, _COUNTS = whole(1, 2**32), array(1, "iuO") | NOTHING
 
 
 def _has_cells(grid: Any) -> bool:
@@ -37,7 +37,41 @@ def _has_planes(planes: Planes) -> bool:
     return lengths == planes.lengths and planes.bits == sum(code.dimension for code in planes._codes)
 
 
+def _multiplicities(axes: Axes) -> Any:
+    return axes.counts if axes.counts.dtype == object else None
+
+
+def _with_axes(tag: str, cls: Any) -> Form:
+    return Form(
+        tag,
+        cls,
+        lambda lengths, multiplicities: cls(lengths, multiplicities=multiplicities),
+        lengths=LENGTHS.at("axes.values"),
+        multiplicities=_COUNTS.at(lambda x: _multiplicities(x.axes)),
+    )
+
+
 FORMS = (
+    called("ball", Ball, n=PARAMETER, p=EXPONENT, radius=NUMBER),
+    called("simplex", Simplex, n=PARAMETER),
+    called("sphere", Sphere, n=PARAMETER, radius=NUMBER),
+    called(
+        "sparse-vectors",
+        SparseVectors,
+        n=PARAMETER,
+        k=whole(1).at("slice.n"),
+        p=EXPONENT.at("slice.p"),
+        radius=NUMBER.at("slice.radius"),
+    ),
+    _with_axes("box", Box),
+    _with_axes("ellipsoid", Ellipsoid),
+    Form(
+        "axes",
+        Axes,
+        lambda lengths, multiplicities: Axes(lengths, multiplicities, "lengths"),
+        lengths=LENGTHS.at("values"),
+        multiplicities=_COUNTS.at(_multiplicities),
+    ),
     Form("centre", Centre, point=array(1, "ifO"), radius=SIZE),
     Form(
         "permuted",

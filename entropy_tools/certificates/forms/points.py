@@ -1,17 +1,13 @@
-"""Packings and nets of point sets and of the Hamming cube."""
+"""Point sets, and their packings and nets."""
 
 from typing import Any
 
 import numpy as np
 
-from ...codes.covering import CoveringCode
-from ...sets.hamming_cube import HammingCube
-from ...sets.hamming_cube.families import CodeNet, CodePacking, MiddleNet
 from ...sets.points import Points
 from ...sets.points.witnesses import FreeNet, RowNet, RowPacking
-from ..schema import array, many, one
-from .bounds import STEP, family
-from .codes import CODE
+from ..schema import NOTHING, array, many
+from .common import LENGTHS, STEP, called, family
 
 _INDICES = array(1, "iu")
 
@@ -29,17 +25,11 @@ def _owns_all(net: FreeNet) -> bool:
     return fit and len(net.owners) == net.space.size and _are_below(net.owners, net.count())
 
 
-def _fills_cube(x: Any) -> bool:
-    return bool(x.code.length == x.space.n)
-
-
 FORMS = (
+    called("points", Points, rows=array(2, "biufcO"), weights=LENGTHS | NOTHING),
     family("row-packing", RowPacking, (Points,), _are_rows, step=STEP, indices=_INDICES),
     family("row-net", RowNet, (Points,), _are_rows, step=STEP, indices=_INDICES),
     family(
         "free-net", FreeNet, (Points,), _owns_all, step=STEP, centres=many(array(1, "iufcO")), owners=_INDICES
     ),
-    family("code-packing", CodePacking, (HammingCube,), _fills_cube, code=CODE, step=STEP.at("_step")),
-    family("code-net", CodeNet, (HammingCube,), _fills_cube, code=one(CoveringCode), step=STEP.at("_step")),
-    family("middle-net", MiddleNet, (HammingCube,), lambda net: net.metric.is_norm),
 )

@@ -1,0 +1,104 @@
+"""Checking the two ends of a saved bound, by its witness or by asking its question again."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from ..calculator import covering_entropy, covering_number, entropy_curve, packing_entropy, packing_number
+from ..exact import Real, brief
+from ..results import Bounds, Net, Packing, Step
+from . import forms
+from .calls import answered, written
+from .families import check_family
+from .findings import Finding, same
+
+
+def _derived(saved: Sequence[Bounds], seconds: Real) -> Sequence[Bounds]:
+    q, unit = saved[0].question, saved[0].unit
+    options: dict[str, Any] = {"time_limit": seconds, "rng": q.rng}
+    if q.kind != "packing":
+        options["internal"] = q.kind == "internal"
+    if len(saved) > 1:
+        radii = [bounds.question.eps for bounds in saved]
+        return entropy_curve(q.space, radii, q.metric, packing=q.kind == "packing", **options).bounds
+    calls: Any = (
+        (packing_number, packing_entropy) if q.kind == "packing" else (covering_number, covering_entropy)
+    )
+    fresh = calls[bool(unit)](q.space, q.eps, q.metric, **options)
+    return [fresh.bits if unit == "bits" else fresh]
+
+
+def _witnessed(saved: Bounds) -> tuple[float, float]:
+    """The ends that the witness proves, if it is sound."""
+    q, family = saved.question, saved.witness
+    if not isinstance(family, Packing | Net) or family.metric != q.metric or not same(family.space, q.space):
+        return -math.inf, math.inf
+    ends = replace(saved, lower=family.log_size, upper=family.log_size, unit="nats")
+    if not saved.unit:
+        ends = replace(saved, lower=family.count(), upper=family.count())
+    elif saved.unit == "bits":
+        ends = ends.bits
+    if isinstance(family, Packing):
+        return (ends.lower if q.kind == "packing" and family.eps >= q.eps else -math.inf), math.inf
+    counts = q.kind == "external" or (
+        q.kind == "internal" and forms.tag_of(family) in ("row-net", "code-net")
+    )
+    return -math.inf, (ends.upper if counts and family.eps <= q.eps else math.inf)
+
+
+def _is_proof(step: Step) -> bool:
+    return step.evidence in ("proved", "certified")
+
+
+def _check_end(saved: Bounds, side: str, witnessed: tuple[float, float], fresh: Bounds) -> Finding:
+    is_upper = side == "upper"
+    sign, other = (-1, "lower") if is_upper else (1, "upper")
+    value, own, opposite = getattr(saved, side), getattr(fresh, side), getattr(fresh, other)
+    shown = brief(value, "up" if is_upper else "down")
+    place = "" if callable(saved.question) else f"at eps = {brief(saved.question.eps)}, "
+    name = f"{place}the {side} end {shown}"
+    if sign * value == -math.inf:
+        return Finding("confirmed", f"{name} claims nothing")
+    if sign * witnessed[is_upper] >= sign * value:
+        return Finding("confirmed", f"{name} follows from the witness")
+    if sign * own >= sign * value and _is_proof(getattr(fresh, f"{side}_step")):
+        return Finding("confirmed", f"{name} is derived again")
+    if sign * value > sign * opposite and _is_proof(getattr(fresh, f"{other}_step")):
+        return Finding("refuted", f"{name} is past the {other} end {brief(opposite)}, which is proved")
+    gap = "as shown, but looser in later digits" if brief(own) == brief(value) else "which is looser"
+    status = getattr(fresh, f"{side}_step").evidence
+    found = f"{brief(own)}, {gap}" if sign * own < sign * value else f"an end that is only {status}"
+    return Finding("not confirmed", f"{name} is not reached: deriving it again gives {found}")
+
+
+def _check_call(saved: Bounds) -> list[Finding]:
+    fresh, call = answered(saved.question), written(saved.question)
+    if (saved.quantity, saved.unit) != (fresh.quantity, fresh.unit):
+        return [Finding("not confirmed", f"{call} bounds another quantity: {fresh!r}")]
+    if not same(saved.witness, fresh.witness):
+        return [Finding("not confirmed", f"{call} gives another witness: {brief(fresh.witness)}")]
+    ends = (_check_end(saved, side, (-math.inf, math.inf), fresh) for side in ("lower", "upper"))
+    return [Finding("confirmed", f"{call} bounds this quantity"), *ends]
+
+
+def check_bounds(saved: Sequence[Bounds], seconds: Real) -> list[Finding]:
+    if saved[0].question is None:
+        text = "the file holds no question for this bound, so it cannot be derived again"
+        return [Finding("not confirmed", text)]
+    if callable(saved[0].question):
+        return _check_call(saved[0])
+    witnesses = {id(b.witness): b.witness for b in saved if isinstance(b.witness, Packing | Net)}
+    checks = [
+        Finding(finding.outcome, f"witness: {finding.text}")
+        for family in witnesses.values()
+        for finding in check_family(family)
+    ]
+    is_sound = all(finding.outcome == "confirmed" for finding in checks)
+    witnessed = [_witnessed(bounds) if is_sound else (-math.inf, math.inf) for bounds in saved]
+    for limit in dict.fromkeys((0, seconds)):  # a search takes all the time that it is given
+        rows = zip(saved, witnessed, _derived(saved, limit), strict=True)
+        ends = [_check_end(b, side, known, fresh) for b, known, fresh in rows for side in ("lower", "upper")]
+        if all(finding.outcome != "not confirmed" for finding in ends):
+            break
+    return [*dict.fromkeys(checks), *ends]
