@@ -1,22 +1,5 @@
 """What entropy is for: risk, sample size, Gaussian width and entropy numbers. Proofs: docs/proofs/risk.md."""
 
-from .dudley import dudley_integral
-from .entropy_numbers import entropy_number
-from .experiments import HingeNetwork, LearningCurve, NetERM, StaircaseERM, StaircaseNet, learning_curve
-from .risk import minimax_risk, sample_size
-from .width import gaussian_width, sudakov_bound
+from lazy_loader import attach_stub
 
-__all__ = [
-    "HingeNetwork",
-    "LearningCurve",
-    "NetERM",
-    "StaircaseERM",
-    "StaircaseNet",
-    "dudley_integral",
-    "entropy_number",
-    "gaussian_width",
-    "learning_curve",
-    "minimax_risk",
-    "sample_size",
-    "sudakov_bound",
-]
+__getattr__, __dir__, __all__ = attach_stub(__name__, __file__)

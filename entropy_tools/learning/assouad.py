@@ -1,4 +1,4 @@
-"""Lower bounds on the risk from cubes inside the set: one small estimation problem for each edge."""
+"""Lower bounds on the risk by Assouad's argument: the cubes that each kind of set holds."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -6,84 +6,21 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
+import numpy as np
 from flint import arb
 
 from ..exact import ball, ball_arithmetic, best_integer, floor, round_down
 from ..results import Step
-from ..sets.functions import VCClass
-from ..sets.horizons.boundaries import inset_of, shape_of
-from ..sets.series.base import SeriesClass
-from .problems import Found, Problem, has_labels
+from .axes import Axes, axes_of
+from .edges import boxes, corners, zones
+from .kinds import SERIES, has_labels, is_a
+from .problems import Problem
+from .profiles import Found
 
 _LONGEST = 10**300
 
 
-def threshold_risk(measure: arb, m: int) -> arb:
-    """The risk on a zone of this measure in which a threshold is unknown, under the better of two priors."""
-    if not measure > 0:
-        return arb(0)
-    measure = measure.lower().min(1).lower()
-    missed = ((-measure).log1p() * m).exp() if measure < 1 else arb(not m)
-    uniform = ((m + 2) * measure - 1 + missed * (1 - measure) ** 2) / (3 * (m + 1) * (m + 2) * measure)
-    return max((measure * missed / 4).lower(), uniform.lower())
-
-
-def interval_risk(square: arb, precision: arb, smooth: bool = True) -> arb:
-    """The risk for a Gaussian mean in [-tau, tau], given tau^2 and 1 / variance.
-
-    Only two points count unless the interval is `smooth`, a segment in the Hilbert space.
-    """
-    square = square.lower()
-    if not square > 0:
-        return arb(0)
-    near = square.min(1 / precision).lower() if precision > 0 else square
-    two_points = (near * (-near * precision).exp()).lower()
-    return max(two_points, (1 / (precision + arb.pi() ** 2 / square)).lower()) if smooth else two_points
-
-
-def boxes(problem: Problem, m: int, count: int, half_length: arb, *reasons: Step) -> Found:
-    """The bound from a box with `count` orthogonal edges inside the set."""
-    risk = count * interval_risk(half_length * half_length, m / ball(problem.noise**2))
-    step = Step(
-        "assouad-gaussian",
-        "The set holds a box with n orthogonal edges of half-length tau. Each is a Gaussian mean of variance "
-        "v = sigma^2 / m in an interval, bounded by two points or by the van Trees inequality.",
-        r"R \ge n \max\Bigl(\max_{t \le \tau} t^2 e^{-t^2 / v}, \frac{\tau^2 v}{\tau^2 + \pi^2 v}\Bigr)",
-        {"n": count, "tau": round_down(half_length)},
-        parents=reasons,
-    )
-    return Found(round_down(risk), step)
-
-
-def corners(problem: Problem, m: int, count: int, square: Fraction, *reasons: Step) -> Found:
-    """The bound from the corners of cubes of every half-length whose square is at most `square`."""
-    risk = count * interval_risk(ball(square), m / ball(problem.noise**2), smooth=False)
-    step = Step(
-        "assouad-gaussian",
-        "For each t <= tau the set holds the corners of a cube with n orthogonal edges of half-length t. "
-        "Each edge is a test between two Gaussians.",
-        r"R \ge n \max_{t \le \tau} t^2 e^{-m t^2 / \sigma^2}",
-        {"n": count, "tau": round_down(ball(square).sqrt())},
-        parents=reasons,
-    )
-    return Found(round_down(risk), step)
-
-
-def _zones(problem: Problem, m: int, count: int, measure: Fraction, *reasons: Step) -> Found:
-    if problem.noise:
-        return corners(problem, m, count, measure / 4, *reasons)
-    step = Step(
-        "assouad",
-        "The boundary moves freely through each of n disjoint zones of measure mu, and only the K samples in a "
-        "zone tell where it is. Put it at either end, or uniformly between them.",
-        r"R \ge n \mu \max\Bigl(\frac{(1 - \mu)^m}{4}, \mathbb{E} \frac{1}{3 (K + 2)}\Bigr)",
-        {"n": count, "mu": measure},
-        parents=reasons,
-    )
-    return Found(round_down(count * threshold_risk(ball(measure), m)), step)
-
-
-def best_count(bound: Callable[[int], Found], most: int) -> Found:
+def _best_count(bound: Callable[[int], Found], most: int) -> Found:
     bound = cache(bound)
     return bound(best_integer(lambda n: bound(n).value, 1, max(1, min(most, _LONGEST))))
 
@@ -92,27 +29,31 @@ def _grids(space: Any, bound: Callable[[Any], Found], m: Fraction | int) -> Iter
     """A cell that is too small to be seen is no use, which limits the grid."""
     if hasattr(space, "sign_cube"):
         cells = ball(4 * m + 4).min(_LONGEST)
-        yield best_count(lambda n: bound(space.sign_cube(n)), floor(cells ** (arb(1) / space.d)) + 1)
+        yield _best_count(lambda n: bound(space.sign_cube(n)), floor(cells ** (arb(1) / space.d)) + 1)
 
 
 def _over_boundaries(problem: Problem, m: int, boundaries: Any) -> Iterator[Found]:
+    from ..sets.horizons.boundaries import inset_of, shape_of
+
     if (shape := shape_of(boundaries)) is None:
         return
     low, high = max(shape.constants[0], Fraction(0)), min(shape.constants[1], Fraction(1))
     if low < high:
         text = "The class contains an interval of constants, of length mu within [0, 1]."
-        yield _zones(problem, m, 1, high - low, Step("constants", text))
+        yield zones(problem, m, 1, high - low, Step("constants", text))
 
     def bound(cube: Any) -> Found:
         inset = inset_of(boundaries, (Fraction(cube.low), Fraction(cube.high)))
         if inset is None:
-            return _zones(problem, m, 1, Fraction(0))
-        return _zones(problem, m, cube.cells, Fraction(cube.l1) * inset.scale, cube.step, *inset.steps())
+            return zones(problem, m, 1, Fraction(0))
+        return zones(problem, m, cube.cells, Fraction(cube.l1) * inset.scale, cube.step, *inset.steps())
 
     yield from _grids(boundaries, bound, m / (problem.noise**2 or Fraction(1)))
 
 
 def _over_functions(problem: Problem, m: int, space: Any) -> Iterator[Found]:
+    from ..sets.horizons.boundaries import shape_of
+
     precision = m / problem.noise**2
     if shape := shape_of(space):
         low, high = shape.constants
@@ -124,11 +65,11 @@ def _over_functions(problem: Problem, m: int, space: Any) -> Iterator[Found]:
             lambda cube: boxes(problem, m, cube.cells, arb(cube.l2) / 2, cube.step),
             precision * size**2,
         )
-    if isinstance(space, SeriesClass):
+    if is_a(space, *SERIES):
         yield _coefficients(problem, m, space)
 
 
-def _coefficients(problem: Problem, m: int, space: SeriesClass) -> Found:
+def _coefficients(problem: Problem, m: int, space: Any) -> Found:
     series, _, reason = space.inner_ball()
     spectrum, reach = series.spectrum, ball(series.budget) * arb(m + 1).sqrt() / ball(problem.noise)
     low = float(spectrum.weight_at(spectrum.first_level).log())
@@ -145,21 +86,21 @@ def _coefficients(problem: Problem, m: int, space: SeriesClass) -> Found:
         norm = ball(series.budget) / total(h) / (2 if spectrum.real else arb(2).sqrt())
         return boxes(problem, m, 2 * h, norm if norm > 0 else arb(0), step)
 
-    return best_count(bound, floor(4 * reach / arb(low).exp()) + 4)
+    return _best_count(bound, floor(4 * reach / arb(low).exp()) + 4)
 
 
 def assouad(problem: Problem, m: int) -> list[Found]:
     """On the set and on the smaller sets that it names. A smaller set has no larger risk."""
     labels = has_labels(problem.space)
-    if not (problem.noise or problem.is_classification):
+    if problem.space.norm_order == "vectors" or not (problem.noise or problem.is_classification):
         return []
     found: list[Found] = []
     # The uniform prior subtracts terms that agree to the order (m mu)^2.
     with ball_arithmetic(256):
-        if isinstance(problem.space, VCClass):
+        if is_a(problem.space, "VCClass"):
             text = "In the worst case the class has an unknown threshold in each of n equal blocks."
             n = problem.space.dimension
-            return [_zones(problem, m, n, Fraction(1, n), Step("threshold-blocks", text, status="proved"))]
+            return [zones(problem, m, n, Fraction(1, n), Step("threshold-blocks", text, status="proved"))]
         for space, reason in [(problem.space, None), *problem.space.subsets()]:
             if labels and hasattr(space, "horizons"):
                 continue
@@ -170,3 +111,45 @@ def assouad(problem: Problem, m: int) -> list[Found]:
             )
             found += (Found(value, step.resting_on(reason) if reason else step) for value, step in ends)
     return [end for end in found if end.value > -math.inf]
+
+
+def _along_axes(problem: Problem, m: int, known: Axes) -> Found:
+    bands = known.bands.coarse("down", 1024)
+    pairs = [(arb(axis), int(count)) for axis, count in zip(bands.axes.tolist(), bands.counts, strict=True)]
+    if known.is_box:
+        parts = [boxes(problem, m, count, axis, known.step(up=False)) for axis, count in pairs]
+        text = "The bounds for the bands of equal edges add up; the first is shown."
+        step = Step("assouad-gaussian", text, parents=(parts[0].step,))
+        return Found(round_down(sum(Fraction(part.value) for part in parts)), step)
+    power = ball(known.p)
+    loads = np.cumsum([arb(0), *(count / axis**power for axis, count in pairs)])
+
+    def bound(n: int) -> Found:
+        band = int(np.searchsorted(bands.before, n)) - 1
+        load = loads[band] + (n - int(bands.before[band])) / pairs[band][0] ** power
+        return boxes(problem, m, n, load ** (-1 / power), known.step(up=False))
+
+    return _best_count(bound, bands.dimension)
+
+
+def _inscribed(problem: Problem, m: int) -> Iterator[Found]:
+    if not problem.noise:
+        return
+    space = problem.space
+    if is_a(space, "Simplex") and space.n > 1:
+        text = "Give each of n pairs of coordinates the mass 1 / n, to be split freely between the two."
+        pairing = Step("simplex-pairs", text, status="proved")
+        yield _best_count(lambda n: boxes(problem, m, n, 1 / (n * arb(2).sqrt()), pairing), space.n // 2)
+    if is_a(space, "Sphere"):
+        text = "The sphere has points with any signs and one size t in its first n coordinates."
+        signs, square = Step("sphere-signs", text, status="proved"), space.radius**2
+        yield _best_count(lambda n: corners(problem, m, n, square / n, signs), space.n - 1)
+    deviation = ball(problem.noise) / arb(max(m, 1)).sqrt()
+    if (known := axes_of(space, deviation, up=False)) and len(known.bands.axes):
+        yield _along_axes(problem, m, known)
+
+
+@ball_arithmetic()
+def inscribed_box(problem: Problem, m: int) -> list[Found]:
+    """Assouad's argument on the set itself if it is a box, or else on a cube in its longest axes."""
+    return list(_inscribed(problem, m))

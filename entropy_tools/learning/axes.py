@@ -9,9 +9,9 @@ from flint import arb
 
 from ..exact import ball, round_up
 from ..results import Step, TooLarge
-from ..sets.functions.periodic import PeriodicClass
-from ..sets.vectors import Ball, Box, Ellipsoid, Simplex, SparseVectors, Sphere
+from ..sets.vectors import Ball
 from ..sets.vectors.bands import Bands, Rounding
+from .kinds import PERIODIC, is_a
 
 
 class Axes(NamedTuple):
@@ -27,6 +27,11 @@ class Axes(NamedTuple):
         return Step("axes", text, values={"longest axis": float(self.bands.axes[0])})
 
 
+def positive_sum(terms: np.ndarray) -> arb:
+    """Contains the sum, if each term is nonnegative and carries at most 16 roundings."""
+    return math.fsum(terms) * arb(1, 2.0**-47) + arb(0, 1e-200)
+
+
 def water_level(axes: np.ndarray, counts: np.ndarray) -> float:
     """About the mu with sum (1 - mu / a)_+ / a = mu: Pinsker's filter is best there, for noise of size 1."""
     with np.errstate(all="ignore"):
@@ -35,7 +40,7 @@ def water_level(axes: np.ndarray, counts: np.ndarray) -> float:
         )
 
 
-def _periodic(space: PeriodicClass, deviation: float, rounding: Rounding) -> Axes | None:
+def _periodic(space: Any, deviation: float, rounding: Rounding) -> Axes | None:
     """The bands are finest at the water level, which a coarser pass finds."""
     level = deviation
     try:
@@ -50,13 +55,13 @@ def _periodic(space: PeriodicClass, deviation: float, rounding: Rounding) -> Axe
 def axes_of(space: Any, deviation: arb, up: bool) -> Axes | None:
     """A box or an ellipsoid around the set if `up`, and otherwise a body inside it. None if none is known."""
     rounding: Rounding = "up" if up else "down"
-    if isinstance(space, PeriodicClass):
+    if is_a(space, *PERIODIC):
         return _periodic(space, round_up(deviation), rounding)
-    if isinstance(space, Ellipsoid | Box):
-        return Axes(space.axes.outer if up else space.axes.inner, isinstance(space, Box))
-    if isinstance(space, SparseVectors):
+    if is_a(space, "Ellipsoid", "Box"):
+        return Axes(space.axes.outer if up else space.axes.inner, is_a(space, "Box"))
+    if is_a(space, "SparseVectors"):
         space = Ball(space.n, space.p, space.radius) if up else space.slice
-    elif up and isinstance(space, Sphere | Simplex):
+    elif up and is_a(space, "Sphere", "Simplex"):
         space = Ball(space.n, 2, getattr(space, "radius", 1))
     if not isinstance(space, Ball):
         return None

@@ -1,8 +1,13 @@
 """Dudley's entropy integral, between monotone sums."""
 
+import heapq
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 from fractions import Fraction
-from itertools import pairwise
+from functools import partial
+from itertools import accumulate, pairwise
+from operator import attrgetter
 
 from flint import arb
 
@@ -11,11 +16,13 @@ from ..metrics import MetricLike
 from ..progress import progress
 from ..results import Bounds, Status, Step, weakest
 from ..results.questions import remembered
-from ..sets.base import MetricSet
-from .profiles import Profile
-from .tails import Majorant, coordinates, is_claimed, majorant
+from ..sets.base import End, MetricSet
+from .kinds import coordinates, is_claimed
+from .profiles import Found, Profile
+from .tails import Majorant, majorant
 
 _SMALLEST, _LARGEST = Fraction(1, 2**1000), Fraction(2**1000)
+_NATS = attrgetter("nats")
 
 
 @remembered
@@ -51,17 +58,28 @@ def dudley_integral(
     if not first and (reason := _divergence(above)):
         return Bounds(math.inf, math.inf, quantity, reason, reason)
     # Where the upper end is infinite in any case, the lower end chooses the points.
-    unbounded = (
-        above(Fraction(2**500)).nats > 0 if last == math.inf else above(Fraction(last)).nats == math.inf
-    )
-    grid = _grid(below if unbounded else above, first, last, budget)
-    return _sums(above, below, grid, first, last, quantity)
+    grid = _grid(below if _is_unbounded(above, last) else above, first, last, budget)
+    lower, upper = _lower_sum(below, grid, first), _upper_sum(above, grid, first, last)
+    return Bounds(lower.value, upper.value, quantity, lower.step, upper.step)
+
+
+def integral_from_above(above: Profile) -> Found:
+    """The upper end of the whole integral, without the cost of the lower end."""
+    if _head(above, Fraction(1)).value == math.inf or _is_unbounded(above, math.inf):
+        return Found(
+            math.inf, Step("no-rule", "The entropy integral has no finite upper end.", status="proved")
+        )
+    return _upper_sum(above, _grid(above, Fraction(0), math.inf, 24), Fraction(0), math.inf)
+
+
+def _is_unbounded(above: Profile, last: Fraction | float) -> bool:
+    return above(Fraction(2**500)).nats > 0 if last == math.inf else above(Fraction(last)).nats == math.inf
 
 
 def _divergence(above: Profile) -> Step | None:
     """SymPy is loaded only for a set whose majorant fails to converge."""
     question = above.question
-    if _head(above, Fraction(1))[0] < math.inf:
+    if _head(above, Fraction(1)).value < math.inf:
         return None
     try:
         orders = question.space.orders(question.metric)
@@ -77,25 +95,26 @@ def _divergence(above: Profile) -> Step | None:
     return Step("dudley-divergence", text, status="proved", parents=(orders.reason,))
 
 
-def _head(above: Profile, eps: Fraction) -> tuple[float, Step]:
+def _head(above: Profile, eps: Fraction) -> Found:
     """An upper bound on the integral from 0 to eps."""
     space, metric = above.question.space, above.question.metric
     with ball_arithmetic():
         if space.is_finite:
             end = above(Fraction(0))
             step = Step("dudley-head", "The entropy is at most its value at 0.", parents=(end.step,))
-            return round_up(ball(eps) * arb(end.nats).sqrt()), step
+            return Found(round_up(ball(eps) * arb(end.nats).sqrt()), step)
         found = majorant(space, metric, ball(eps))
         if (n := coordinates(space)) and metric.is_norm:
             found = Majorant(arb(1), Fraction(0), above(eps).nats + n * arb(3).log(), arb(n))
         if found is None or found.exponent >= 2:
-            return math.inf, Step("no-rule", "No majorant near 0 is known to converge.", status="proved")
+            return Found(
+                math.inf, Step("no-rule", "No majorant near 0 is known to converge.", status="proved")
+            )
         value = round_up(ball(eps) * found.root_mean())
     status: Status = "unknown" if is_claimed(space) else "certified"
     text = "Below eps the entropy has an explicit majorant of order eps^(-a) ln(1/eps), whose root adds J."
-    return value, Step(
-        "dudley-head", text, values={"eps": eps, "a": found.exponent, "J": value}, status=status
-    )
+    values = {"eps": eps, "a": found.exponent, "J": value}
+    return Found(value, Step("dudley-head", text, values=values, status=status))
 
 
 def _root(guide: Profile, eps: Fraction) -> float:
@@ -103,7 +122,7 @@ def _root(guide: Profile, eps: Fraction) -> float:
 
 
 def _grid(guide: Profile, first: Fraction, last: Fraction | float, budget: int) -> list[Fraction]:
-    """Rising values of eps: outward until nothing is left beyond them, then wherever the two sums differ most."""
+    """Rising values of eps, which reach outward until nothing is left beyond them."""
     grid, stride = [Fraction(min(max(Fraction(1, 2), first), last))], 2
     while grid[-1] < min(last, _LARGEST) and guide(grid[-1]).nats > 0:
         grid.append(Fraction(min(grid[-1] * stride, last, _LARGEST)))
@@ -111,64 +130,68 @@ def _grid(guide: Profile, first: Fraction, last: Fraction | float, budget: int) 
     stride = 4
     while grid[0] > max(first, _SMALLEST) and guide(grid[0]).nats < math.inf:
         seen = max(float(eps) * _root(guide, eps) for eps in grid if guide(eps).nats < math.inf)
-        rest = math.inf if first else _head(guide, grid[0])[0]
+        rest = math.inf if first else _head(guide, grid[0]).value
         if seen and (rest < seen / 100 or (rest == math.inf and not first and grid[0] * 10**6 < seen)):
             break
         grid.insert(0, max(grid[0] / stride, first, _SMALLEST))
         stride = min(stride**2, 2**64)
+    return _refined(guide, grid, budget)
 
-    def gap(pair: tuple[Fraction, Fraction]) -> float:
-        low, high = pair
-        return float(high - low) * (_root(guide, low) - _root(guide, high)) if high > low * 1.0001 else 0.0
 
-    def useful(pair: tuple[Fraction, Fraction]) -> float:
-        return gap(pair) if guide(pair[0]).nats < math.inf or pair[1] > 4 * pair[0] else 0.0
+def _refined(guide: Profile, grid: list[Fraction], budget: int) -> list[Fraction]:
+    """The grid with further points wherever the two sums differ most."""
 
+    def entry(low: Fraction, high: Fraction) -> tuple[float, Fraction, Fraction]:
+        is_wide = high > low * 1.0001 if guide(low).nats < math.inf else high > 4 * low
+        return -float(high - low) * (_root(guide, low) - _root(guide, high)) if is_wide else 0.0, low, high
+
+    points, gaps = list(grid), sorted(entry(*pair) for pair in pairwise(grid))
+    total = sum(float(high - low) * _root(guide, high) for low, high in pairwise(grid))
     # A gap that dwarfs the lower sum is worth closing even past the budget.
-    while len(grid) > 1 and len(grid) < 8 * budget:
-        low, high = widest = max(pairwise(grid), key=useful)
-        total = sum(float(b - a) * _root(guide, b) for a, b in pairwise(grid))
-        if useful(widest) <= (total / 8 if len(grid) >= budget else 0):
-            break
-        grid.insert(grid.index(high), Fraction(math.sqrt(low) * math.sqrt(high)))
-    return grid
+    while gaps and len(points) < 8 * budget and -gaps[0][0] > (total / 8 if len(points) >= budget else 0):
+        _, low, high = gaps[0]
+        points.append(middle := Fraction(math.sqrt(low) * math.sqrt(high)))
+        heapq.heapreplace(gaps, entry(low, middle))
+        heapq.heappush(gaps, entry(middle, high))
+        total += float(middle - low) * (_root(guide, middle) - _root(guide, high))
+    return sorted(points)
 
 
-def _sums(
-    above: Profile,
-    below: Profile,
-    grid: list[Fraction],
-    first: Fraction,
-    last: Fraction | float,
-    quantity: str,
-) -> Bounds:
-    tops, bottoms = [above(eps) for eps in grid], [below(eps) for eps in grid]
-    for i in range(1, len(grid)):  # entropy does not grow with eps
-        tops[i] = min(tops[i - 1], tops[i], key=lambda end: end.nats)
-        bottoms[-1 - i] = max(bottoms[-i], bottoms[-1 - i], key=lambda end: end.nats)
-    head, reasons = 0.0, []
+def _terms(points: Sequence[Fraction], ends: Sequence[End]) -> list[arb]:
+    pairs = zip(pairwise(points), ends, strict=False)
+    return [ball(high - low) * arb(end.nats).sqrt() for (low, high), end in pairs if low < high]
+
+
+def _sum_step(grid: list[Fraction], ends: list[End], place: str) -> Step:
+    text = (
+        f"Entropy does not grow with eps, so each of k intervals takes its value at the {place} end. "
+        "The derivation of the largest term is shown; the others are like it."
+    )
+    eps, end = max(
+        zip(grid, ends, strict=True), key=lambda x: float(min(x[0], _LARGEST)) * math.sqrt(x[1].nats)
+    )
+    status = weakest(["certified", *(end.step.evidence for end in ends)])
+    return Step(
+        "dudley-sums", text, values={"k": len(grid) - 1, "eps": eps}, status=status, parents=(end.step,)
+    )
+
+
+def _lower_sum(below: Profile, grid: list[Fraction], first: Fraction) -> Found:
+    ends = list(accumulate(map(below, reversed(grid)), partial(max, key=_NATS)))[::-1]
+    step = _sum_step(grid, ends, "right")
+    if any(eps > first and end.nats == math.inf for eps, end in zip(grid, ends, strict=True)):
+        return Found(math.inf, step)
+    with ball_arithmetic():
+        return Found(max(0.0, round_down(sum(_terms([first, *grid], ends), arb(0)))), step)
+
+
+def _upper_sum(above: Profile, grid: list[Fraction], first: Fraction, last: Fraction | float) -> Found:
+    ends = list(accumulate(map(above, grid), partial(min, key=_NATS)))
+    head, step = 0.0, _sum_step(grid, ends, "left")
     if grid[0] > first:
         head, reason = _head(above, grid[0])
-        reasons.append(reason)
-    widths = [b - a for a, b in pairwise([first, *grid])]
+        step = replace(step, parents=(*step.parents, reason))
+    if grid[-1] < last and ends[-1].nats > 0:
+        return Found(math.inf, step)
     with ball_arithmetic():
-        low = [ball(w) * arb(end.nats).sqrt() for w, end in zip(widths, bottoms, strict=True) if w]
-        high = [ball(w) * arb(end.nats).sqrt() for w, end in zip(widths[1:], tops, strict=False)]
-        lower, upper = max(0.0, round_down(sum(low, arb(0)))), round_up(sum(high, arb(head)))
-    if any(w and end.nats == math.inf for w, end in zip(widths, bottoms, strict=True)):
-        lower = math.inf
-    if grid[-1] < last and tops[-1].nats > 0:
-        upper = math.inf
-    text = "Entropy does not grow with eps, so each of k intervals takes its value at the {} end. {}"
-    note = "The derivation of the largest term is shown; the others are like it."
-    heaviest = max(range(len(grid)), key=lambda i: float(min(grid[i], _LARGEST)) * math.sqrt(bottoms[i].nats))
-    values = {"k": len(grid) - 1, "eps": grid[heaviest]}
-    steps = [
-        Step("dudley-sums", text.format(side, note), "", values, weakest(["certified", *evidence]))
-        for side, evidence in (
-            ("right", [end.step.evidence for end in bottoms]),
-            ("left", [end.step.evidence for end in tops]),
-        )
-    ]
-    lower_step = steps[0].resting_on(bottoms[heaviest].step)
-    return Bounds(lower, upper, quantity, lower_step, steps[1].resting_on(tops[heaviest].step, *reasons))
+        return Found(round_up(sum(_terms(grid, ends), arb(head))), step)

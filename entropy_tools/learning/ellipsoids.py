@@ -3,8 +3,6 @@
 Axes are floats in units of the noise. Sums have positive terms only, so a relative margin covers their rounding.
 """
 
-import math
-from collections.abc import Iterator
 from fractions import Fraction
 
 import numpy as np
@@ -12,22 +10,15 @@ from flint import arb
 
 from ..exact import ball, ball_arithmetic, round_down, round_up
 from ..results import Step
-from ..sets.functions.periodic import PeriodicClass
-from ..sets.vectors import Simplex, Sphere
 from ..sets.vectors.bands import Bands
-from .assouad import best_count, boxes, corners
-from .axes import Axes, axes_of, water_level
-from .problems import Found, Problem
-from .tails import coordinates
+from .axes import Axes, axes_of, positive_sum, water_level
+from .kinds import PERIODIC, coordinates, is_a
+from .problems import Problem
+from .profiles import Found
 
 #: Axes that agree in their first ten binary places are treated as one band.
 _DROPPED_BITS = 42
 _RANGE = 1e70
-
-
-def _total(terms: np.ndarray) -> arb:
-    """Contains the sum, if each term is nonnegative and carries at most 16 roundings."""
-    return math.fsum(terms) * arb(1, 2.0**-47) + arb(0, 1e-200)
 
 
 def _in_noise_units(bands: Bands, deviation: arb, up: bool) -> tuple[np.ndarray, np.ndarray]:
@@ -48,11 +39,7 @@ def _in_noise_units(bands: Bands, deviation: arb, up: bool) -> tuple[np.ndarray,
 def _applies(problem: Problem, m: int, up: bool) -> tuple[Axes, arb, np.ndarray, np.ndarray] | None:
     variance = problem.noise**2
     if problem.model == "regression":  # an empirical Fourier coefficient also varies with the design
-        variance = (
-            variance + 2 * problem.space.C**2
-            if up and isinstance(problem.space, PeriodicClass)
-            else Fraction(0)
-        )
+        variance = variance + 2 * problem.space.C**2 if up and is_a(problem.space, *PERIODIC) else Fraction(0)
     if not (variance and m and 1e-300 < variance / m < 1e300):
         return None
     deviation = ball(variance / m).sqrt()
@@ -69,14 +56,14 @@ def linear_estimator(problem: Problem, m: int) -> list[Found]:
         return []
     known, deviation, axes, counts = given
     if known.is_box:
-        risk = _total(counts * axes**2 / (1 + axes**2))
+        risk = positive_sum(counts * axes**2 / (1 + axes**2))
         text = "Shrink each coordinate by the factor a^2 / (a^2 + v), where v is its variance."
         step = Step("linear", text, r"R \le \sum_k a_k^2 v / (a_k^2 + v)")
     else:
         level = water_level(axes, counts)
         factors = np.clip(1 - level / axes, 0, 1)
         bias = (float(((1 - factors) * axes).max()) * arb(1, 2.0**-50)).max(known.bands.tail / deviation)
-        risk = bias * bias + _total(counts * factors**2)
+        risk = bias * bias + positive_sum(counts * factors**2)
         text = "Shrink each coordinate, of variance at most v, by Pinsker's factor c = max(1 - mu / a, 0)."
         formula = r"R \le \max_k (1 - c_k)^2 a_k^2 + v \sum_k c_k^2"
         step = Step(
@@ -95,11 +82,13 @@ def observation(problem: Problem, m: int) -> list[Found]:
 
 def _conditioned(axes: np.ndarray, counts: np.ndarray, variances: np.ndarray) -> arb:
     shares, posterior = variances / axes**2, variances / (1 + variances)
-    room = 1 - _total(counts * shares)
+    room = 1 - positive_sum(counts * shares)
     if not room > 0:
         return arb(0)
-    surprise = (2 * _total(counts * shares**2) / (room * room)).upper().log1p()
-    return _total(counts * posterior) - 2 * (_total(counts * posterior**2) * surprise).upper().sqrt()
+    surprise = (2 * positive_sum(counts * shares**2) / (room * room)).upper().log1p()
+    return (
+        positive_sum(counts * posterior) - 2 * (positive_sum(counts * posterior**2) * surprise).upper().sqrt()
+    )
 
 
 @ball_arithmetic()
@@ -120,42 +109,3 @@ def gaussian_prior(problem: Problem, m: int) -> list[Found]:
         parents=(known.step(up=False),),
     )
     return [Found(round_down(risk * deviation * deviation), step)]
-
-
-def _inscribed(problem: Problem, m: int) -> Iterator[Found]:
-    if not problem.noise:
-        return
-    if isinstance(space := problem.space, Simplex) and space.n > 1:
-        text = "Give each of n pairs of coordinates the mass 1 / n, to be split freely between the two."
-        pairing = Step("simplex-pairs", text, status="proved")
-        yield best_count(lambda n: boxes(problem, m, n, 1 / (n * arb(2).sqrt()), pairing), space.n // 2)
-    if isinstance(space, Sphere):
-        text = "The sphere has points with any signs and one size t in its first n coordinates."
-        signs, square = Step("sphere-signs", text, status="proved"), space.radius**2
-        yield best_count(lambda n: corners(problem, m, n, square / n, signs), space.n - 1)
-    deviation = ball(problem.noise) / arb(max(m, 1)).sqrt()
-    if (known := axes_of(problem.space, deviation, up=False)) is None or not len(known.bands.axes):
-        return
-    bands = known.bands.coarse("down", 1024)
-    pairs = [(arb(axis), int(count)) for axis, count in zip(bands.axes.tolist(), bands.counts, strict=True)]
-    if known.is_box:
-        parts = [boxes(problem, m, count, axis, known.step(up=False)) for axis, count in pairs]
-        text = "The bounds for the bands of equal edges add up; the first is shown."
-        step = Step("assouad-gaussian", text, parents=(parts[0].step,))
-        yield Found(round_down(sum(Fraction(part.value) for part in parts)), step)
-        return
-    power = ball(known.p)
-    loads = np.cumsum([arb(0), *(count / axis**power for axis, count in pairs)])
-
-    def bound(n: int) -> Found:
-        band = int(np.searchsorted(bands.before, n)) - 1
-        load = loads[band] + (n - int(bands.before[band])) / pairs[band][0] ** power
-        return boxes(problem, m, n, load ** (-1 / power), known.step(up=False))
-
-    yield best_count(bound, bands.dimension)
-
-
-@ball_arithmetic()
-def inscribed_box(problem: Problem, m: int) -> list[Found]:
-    """Assouad's argument on the set itself if it is a box, or else on a cube in its longest axes."""
-    return list(_inscribed(problem, m))

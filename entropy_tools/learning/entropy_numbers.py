@@ -11,10 +11,13 @@ from ..progress import progress
 from ..results import Bounds, Step
 from ..results.questions import remembered
 from ..sets.base import End, MetricSet, Side
-from .profiles import Profile, crossing
+from .crossing import crossing
+from .profiles import Found, Profile
 
 _LIMITS = (-690.0, 690.0)
 _TOLERANCE = 1e-6
+_WAY = {"lower": "below", "upper": "above"}
+_VERDICT = {"lower": "too few", "upper": "enough"}
 
 
 @remembered
@@ -69,18 +72,16 @@ def entropy_number(
     quantity = (
         f"{'internal ' * internal}entropy number of {space!r} in {above.question.metric} for {balls} balls"
     )
-    return Bounds(lower[0], upper[0], quantity, lower[1], upper[1])
+    return Bounds(lower.value, upper.value, quantity, lower.step, upper.step)
 
 
-def _end(profile: Profile, log_eps: float | None) -> tuple[float, Step]:
+def _end(profile: Profile, log_eps: float | None) -> Found:
     side: Side = profile.side
     if log_eps is None:
         step = Step("no-rule", f"No radius was found that bounds it from {_WAY[side]}.", status="proved")
-        return (0.0 if side == "lower" else math.inf), step
+        return Found(0.0 if side == "lower" else math.inf, step)
     eps = math.exp(log_eps)
     text = f"At this radius the balls are {_VERDICT[side]}, and entropy does not grow with the radius."
-    return eps, Step("entropy-number", text, values={"eps": eps}, parents=(profile(Fraction(eps)).step,))
-
-
-_WAY = {"lower": "below", "upper": "above"}
-_VERDICT = {"lower": "too few", "upper": "enough"}
+    return Found(
+        eps, Step("entropy-number", text, values={"eps": eps}, parents=(profile(Fraction(eps)).step,))
+    )

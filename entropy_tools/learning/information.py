@@ -10,11 +10,11 @@ from flint import arb
 
 from ..exact import ball, ball_arithmetic, round_down
 from ..results import Step
-from ..sets.base import End
-from ..sets.horizons import HorizonDensities
+from ..sets.base import End, MetricSet
+from .ladder import OCTAVE, eps_at, mark_of
 from .net_estimators import net_points
-from .problems import Found, Problem
-from .profiles import OCTAVE, eps_at, mark_of
+from .problems import Problem
+from .profiles import Found
 
 _TEXTS = {
     "yang-barron": (
@@ -48,7 +48,7 @@ def _chance(name: str, packed: Any, covered: Any, divergence: Any) -> Any:
     return (chance if room > 0 else arb(0)) if exact else np.where(room > 0, chance, 0)
 
 
-def _nets(problem: Problem, m: int) -> tuple[Any, list[tuple[Fraction, End]]]:
+def _nets(problem: Problem, m: int) -> tuple[MetricSet, list[tuple[Fraction, End]]]:
     """A part of the set, and nets of it with the divergence of all the data at their radii."""
     if problem.noise:
         if problem.model == "sequence":
@@ -61,19 +61,32 @@ def _nets(problem: Problem, m: int) -> tuple[Any, list[tuple[Fraction, End]]]:
             radii = map(eps_at, range(first, first + 3 * OCTAVE, 2))
             points = points + [(eps, problem.profile("upper")(eps)) for eps in radii]
         return problem.space, [(m * eps**2 / (2 * problem.noise**2), end) for eps, end in points]
-    laws = HorizonDensities(problem.space.boundaries)
-    points = problem.profile("upper", "kl", laws).minimise(lambda e, v: v + m * e**2, max(m, 1) ** -0.5)
+    points = problem.profile("upper", "kl", problem.laws).minimise(
+        lambda e, v: v + m * e**2, max(m, 1) ** -0.5
+    )
     return getattr(problem.space, "horizons", problem.space), [(m * eps**2, end) for eps, end in points]
 
 
 def could_beat(problem: Problem, m: int, lower: float) -> bool:
-    """A cheap guess at whether these arguments can exceed `lower`: they need a packing at 2 sqrt(lower)."""
-    if not lower:
+    """A guess, from two entropies, at whether these arguments can exceed `lower`.
+
+    They need a packing at 2 sqrt(lower) or more. Unless two members are enough, its entropy must exceed V + K.
+    """
+    if not lower or 2.7 * m * Fraction(lower) < problem.noise**2:  # Le Cam gives at most sigma^2 / (e m)
         return True
     nats = problem.profile("lower")(Fraction(2 * math.sqrt(lower))).nats
     if problem.noise:
-        return nats > m * Fraction(lower) / problem.noise**2 / 2 or 3 * m * Fraction(lower) < problem.noise**2
-    return nats > 2 * m * lower  # V + K is at least m times the Hellinger risk, by `density_mixture`
+        nets, precision = problem.profile("upper"), m / (2 * problem.noise**2)
+        least = precision * Fraction(lower)  # by `aggregation`
+    elif hasattr(problem.space, "boundaries"):
+        nets, precision = problem.profile("upper", "kl", problem.laws), Fraction(m)
+        least = 2 * precision * Fraction(lower)  # by `density_mixture`
+    else:
+        return False
+    if nats <= least or nats == math.inf or not m:
+        return nats > least
+    # A wider net has K above `nats`, and a narrower one has no smaller V.
+    return nets(eps_at(mark_of(math.sqrt(nats / float(precision))) + 1)).nats < nats
 
 
 def packing_arguments(problem: Problem, m: int, names: tuple[str, ...]) -> Iterator[Found]:

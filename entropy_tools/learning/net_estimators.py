@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 from flint import arb
@@ -11,24 +10,24 @@ from flint import arb
 from ..exact import ball, ball_arithmetic, round_up
 from ..metrics import L1
 from ..results import Step
-from ..sets.horizons import HorizonDensities
-from .problems import Found, Problem
-from .profiles import Profile
+from ..sets.base import End
+from .problems import Problem
+from .profiles import Found, Profile
 
 
-def net_points(problem: Problem, m: int) -> list[Any]:
+def net_points(problem: Problem, m: int) -> list[tuple[Fraction, End]]:
     """L2 nets near the best for `aggregation`. The packing arguments reuse them."""
     price = float(min(_price(problem, max(m, 1)), 1e280))
     return _best_nets(problem.profile("upper"), price)
 
 
-def _best_nets(profile: Profile, price: float) -> list[Any]:
+def _best_nets(profile: Profile, price: float) -> list[tuple[Fraction, End]]:
     return profile.minimise(lambda eps, nats: eps**2 + price * nats, math.sqrt(price), rising=True)
 
 
 def density_mixture(problem: Problem, m: int) -> Iterator[Found]:
     """The squared Hellinger risk itself, where the other arguments bound half of it."""
-    profile = problem.profile("upper", "kl", HorizonDensities(problem.space.boundaries))
+    profile = problem.profile("upper", "kl", problem.laws)
     eps, end = _best_nets(profile, 1 / (m + 1))[0]
     step = Step(
         "density-mixture",
@@ -81,7 +80,7 @@ def aggregation(problem: Problem, m: int) -> Iterator[Found]:
         )
 
 
-def _erm_risk(problem: Problem, m: int, error: Any, nats: Any, rate: float) -> arb:
+def _erm_risk(problem: Problem, m: int, error: Fraction, nats: float, rate: float) -> arb:
     curvature = rate * (1 - 2 * rate * ball(problem.noise**2))
     square = ball(problem.spread**2)
     gain = -(-curvature * square).expm1() / square if problem.spread else curvature

@@ -4,36 +4,19 @@ import math
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
-from ..exact import Real, brief, nonnegative
-from ..metrics import L2, LINF, MetricLike
-from ..results import Step
+from ..calculator.questions import read_question
+from ..exact import Real, brief, choice, nonnegative
+from ..metrics import L2, MetricLike
 from ..sets.base import Kind, MetricSet, Side
-from ..sets.functions import VCClass
-from ..sets.horizons import HorizonDensities, Horizons, PiecewiseClassifiers
-from ..sets.horizons.boundaries import Interval, answers_in, shape_of
-from ..sets.series.base import SeriesClass
-from .entropy_numbers import entropy_number
+from .kinds import has_labels, is_a
 from .profiles import Profile
+from .values import Band, band_of
 
 Model = Literal["regression", "sequence"]
 _MODELS: dict[str, Model] = {"regression": "regression", "sequence": "sequence", "white-noise": "sequence"}
 _WIDEST = Fraction(10**100)
-
-
-class Found(NamedTuple):
-    """One end of a risk, rounded outward."""
-
-    value: float
-    step: Step
-
-
-class Band(NamedTuple):
-    """The width D of a band that holds the values of all members, and the steps that it rests on."""
-
-    width: Fraction | float
-    reasons: tuple[Step, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -67,7 +50,7 @@ class Problem:
         """Of width 0 in the sequence model, which needs none. Otherwise its square stays within the floats."""
         if self.model == "sequence":
             return Band(Fraction(0))
-        width, reasons = _band(self.space)
+        width, reasons = band_of(self.space)
         return Band(max(width, 1 / _WIDEST) if width <= _WIDEST else math.inf, reasons)
 
     @property
@@ -77,17 +60,20 @@ class Problem:
     @cached_property
     def unscaled(self) -> "Problem | None":
         """For a multiple of a set, the same problem in the units of that set."""
-        if not hasattr(self.space, "parts"):
-            return None
-        from ..sets.combinations import Scaled  # it loads Numba
-
-        if isinstance(self.space, Scaled) and _in_range(noise := self.noise / abs(self.space.factor)):
+        if is_a(self.space, "Scaled") and _in_range(noise := self.noise / abs(self.space.factor)):
             return Problem(self.space.parts[0], self.model, noise)
         return None
 
+    @cached_property
+    def laws(self) -> MetricSet:
+        """For a class with boundaries, the laws of a labelled point under its horizon functions."""
+        from ..sets.horizons import HorizonDensities
+
+        return HorizonDensities(self.space.boundaries)
+
     def describe(self) -> str:
         if self.hellinger:
-            return f"minimax squared Hellinger risk of {HorizonDensities(self.space.boundaries)!r}"
+            return f"minimax squared Hellinger risk of {self.laws!r}"
         setting = f"in the {self.model} model with noise {brief(self.noise)}"
         return f"minimax squared L2 risk of {self.space!r} {'without noise' if self.is_classification else setting}"
 
@@ -96,54 +82,22 @@ def _in_range(noise: Fraction) -> bool:
     return not noise or Fraction(1, 10**50) <= noise <= 10**50
 
 
-def _band(space: Any) -> Band:
-    if has_labels(space):
-        return Band(Fraction(1))
-    if values := _values(space):
-        return Band(values[1] - values[0])
-    if isinstance(space, SeriesClass):
-        return Band(2 * space.enclosing_ball()[1])
-    if not answers_in(space, LINF) or (radius := entropy_number(space, 1, LINF)).upper == math.inf:
-        return Band(math.inf)
-    return Band(2 * Fraction(radius.upper), (radius.upper_step,))
-
-
-def _values(space: Any) -> Interval | None:
-    """An interval that holds every value of every member."""
-    if shape := shape_of(space):
-        return shape.values
-    if hasattr(space, "parts"):
-        from ..sets.combinations import ConvexHull, Union  # they load Numba
-
-        ranges = [values for part in space.parts if (values := _values(part))]
-        if isinstance(space, Union | ConvexHull) and len(ranges) == len(space.parts):
-            return min(low for low, _ in ranges), max(high for _, high in ranges)
-    return None
-
-
-def has_labels(space: MetricSet) -> bool:
-    return isinstance(space, Horizons | PiecewiseClassifiers | VCClass)
-
-
-def read_problem(space: MetricSet, noise: Real | None, model: str | None) -> Problem:
-    if not isinstance(space, MetricSet):
-        raise TypeError(f"expected a set such as Horizons(Barron(d)), got {type(space).__name__}")
-    space.check_question(L2)
+def read_problem(space: Any, noise: Real | None, model: str | None) -> Problem:
+    read_question(space, 1, L2, "packing", None, 0)
     if space.is_empty:
         raise ValueError(f"{space!r} is empty, so it has no member to estimate")
-    densities, functions = isinstance(space, HorizonDensities), space.norm_order == "functions"
-    chosen: Model | None = "regression" if functions else "sequence"
-    if model is not None:
-        chosen = _MODELS.get(str(model).strip().lower().replace("_", "-").replace(" ", "-"))
-    if chosen is None:
-        raise ValueError(f"model must be 'regression' or 'sequence', got {brief(model)}")
+    densities, functions = is_a(space, "HorizonDensities"), space.norm_order == "functions"
+    default = "regression" if functions else "sequence"
+    chosen = _MODELS[choice(default if model is None else model, "model", _MODELS)]
     if chosen == "regression" and not functions:
         raise ValueError(f"regression needs a class of functions; {space!r} takes model='sequence'")
     noiseless = densities or (has_labels(space) and chosen == "regression")
     sigma = Fraction(not noiseless) if noise is None else nonnegative(noise, "noise")
     if not _in_range(sigma):
         raise ValueError(f"noise must be 0 or lie between 1e-50 and 1e50, got {brief(sigma)}")
-    if isinstance(space, HorizonDensities):
+    if densities:
+        from ..sets.horizons import Horizons
+
         if sigma or chosen == "sequence":
             raise ValueError("a density is estimated from its own draws: leave out `noise` and `model`")
         return Problem(Horizons(space.boundaries), chosen, sigma, hellinger=True)

@@ -13,13 +13,15 @@ from ..progress import progress
 from ..results import Bounds, Step
 from ..results.questions import remembered
 from ..sets.base import MetricSet, Side
-from .assouad import assouad
-from .ellipsoids import gaussian_prior, inscribed_box, linear_estimator, observation
+from .assouad import assouad, inscribed_box
+from .crossing import crossing
+from .ellipsoids import gaussian_prior, linear_estimator, observation
 from .entropy_numbers import entropy_number
 from .information import could_beat, packing_arguments
+from .kinds import has_labels
 from .net_estimators import aggregation, density_mixture, erm, erm_is_dominated
-from .problems import Found, Problem, has_labels, read_problem
-from .profiles import crossing
+from .problems import Problem, read_problem
+from .profiles import Found, by_value
 
 MOST_SAMPLES = 10**100
 _FROM_ABOVE: tuple[tuple[str, Callable[[Problem, int], Iterable[Found]]], ...] = (
@@ -98,30 +100,19 @@ def sample_size(
         )
         return [None if x is None else _samples(x) for x in found]
 
+    def reason(side: Side, m: int | None) -> Step:
+        if m is None:
+            return Step("no-rule", f"No sample size up to 1e100 gave a {side} end.", status="proved")
+        place = "above" if side == "lower" else "within"
+        text = f"With m samples the risk is {place} the target, and more samples never raise it."
+        value, step = end(m, side)
+        return Step("sample-size", text, values={"m": m, "risk": value}, parents=(step,))
+
     enough = search("upper", -log_target)[1]
     short = search("lower", -log_target if enough is None else math.log1p(enough) - 2)[0]
-    steps = []
-    for side, m in (("lower", short), ("upper", enough)):
-        if m is None:
-            steps.append(Step("no-rule", f"No sample size up to 1e100 gave a {side} end.", status="proved"))
-        else:
-            text = (
-                f"With m samples the risk is {'above' if side == 'lower' else 'within'} the target, and more "
-            )
-            values = {"m": m, "risk": end(m, side).value}
-            steps.append(
-                Step(
-                    "sample-size", text + "samples never raise it.", "", values, parents=(end(m, side).step,)
-                )
-            )
     quantity = f"fewest samples for which the {problem.describe()} is at most {brief(target)}"
-    return Bounds(
-        0 if short is None else short + 1,
-        math.inf if enough is None else enough,
-        quantity,
-        steps[0],
-        steps[1],
-    )
+    ends = 0 if short is None else short + 1, math.inf if enough is None else enough
+    return Bounds(*ends, quantity, reason("lower", short), reason("upper", enough))
 
 
 def _samples(x: float) -> int:
@@ -140,28 +131,24 @@ def _end(problem: Problem, m: int, side: Side, names: tuple[str, ...]) -> Found:
             value = (round_up if side == "upper" else round_down)(Fraction(value) * problem.space.factor**2)
         text = "The risk of c K is c^2 times that of K with noise sigma / |c|: divide the data by c."
         return Found(value, Step("scaled-risk", text, values={"c": problem.space.factor}, parents=(step,)))
-    if side == "upper":
-        best = min(_upper_ends(problem, m, names), key=lambda found: found.value)
-        best = (
-            best
-            if problem.hellinger
-            else min(best, _one_centre(problem, best), key=lambda found: found.value)
-        )
-    else:
-        best = max(_lower_ends(problem, m, names), key=lambda found: found.value)
-    if not problem.hellinger:
-        return best
-    text = (
-        "The squared Hellinger distance is twice the squared L2 error of a classifier, or more if it is soft."
-    )
-    best = Found(2 * best.value, Step("hellinger-risk", text, status="proved", parents=(best.step,)))
     if side == "lower":
-        return best
+        best = max(_lower_ends(problem, m, names), key=by_value)
+        return _as_hellinger(best) if problem.hellinger else best
+    best = min(_upper_ends(problem, m, names), key=by_value)
+    if not problem.hellinger:
+        return min(best, _one_centre(problem, best), key=by_value)
     with ball_arithmetic():
         step = Step("one-centre-risk", "Always answer the density 1.", status="proved")
         constant = Found(round_up(2 - arb(2).sqrt()), step)
     mixtures = density_mixture(problem, m) if "aggregation" in names else ()
-    return min(constant, best, *mixtures, key=lambda found: found.value)
+    return min(constant, _as_hellinger(best), *mixtures, key=by_value)
+
+
+def _as_hellinger(end: Found) -> Found:
+    text = (
+        "The squared Hellinger distance is twice the squared L2 error of a classifier, or more if it is soft."
+    )
+    return Found(2 * end.value, Step("hellinger-risk", text, status="proved", parents=(end.step,)))
 
 
 def _one_centre(problem: Problem, best: Found) -> Found:

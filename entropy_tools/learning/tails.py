@@ -1,6 +1,7 @@
 """Crude majorants of the entropy that hold at every small eps. They close Dudley's integral near 0."""
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache, reduce
 from typing import Any, NamedTuple
@@ -9,11 +10,7 @@ from flint import arb
 
 from ..exact import ball
 from ..metrics import L1, L2, Metric
-from ..sets.barron import Barron, GeneralBarron
-from ..sets.fourier_ball import FourierBall
-from ..sets.functions import Analytic, BoundedVariation, Holder, Lipschitz, Monotone, Sobolev, VCClass
-from ..sets.horizons import HorizonDensities, Horizons, PiecewiseClassifiers
-from ..sets.vectors.base import VectorSet
+from .kinds import PERIODIC, SERIES, is_a
 
 
 class Majorant(NamedTuple):
@@ -35,7 +32,7 @@ def near_subspace(dimension: arb, exponent: Fraction, radius: arb, eps: arb) -> 
     return Majorant(dimension, exponent, (3 + 4 * radius / eps).log(), arb(1))
 
 
-def _smooth(space: Lipschitz | Holder, eps: arb) -> Majorant:
+def _smooth(space: Any, eps: arb) -> Majorant:
     """Taylor polynomials on a grid of cells."""
     d, s, degree = space.d, space.s, math.ceil(space.s) - 1
     cells = 1 + (2 * ball(space.limits[-1]) * arb(d) ** degree / eps) ** (1 / ball(s))
@@ -46,25 +43,25 @@ def _series(space: Any, eps: arb) -> Majorant:
     """Low frequencies lie near a subspace, and the rest is a mean of few waves. In L2."""
     d, s = space.d, Fraction(space.smoothness)
     exponent = 2 * d / (d + 2 * s)
-    size = 1 + (ball(space.C) if isinstance(space, FourierBall) else space.lipschitz) / eps
+    size = 1 + (ball(space.C) if is_a(space, "FourierBall") else space.lipschitz) / eps
     cut = size ** ball(2 / (d + 2 * s))
-    if isinstance(space, FourierBall):
+    if is_a(space, "FourierBall"):
         log = 2 + (1 + d / ball(s)) * (16 * size).log() + d * arb(3).log()
         return Majorant((2 * 3**d + 9) * cut**d, exponent, log, 1 + d / ball(s))
     log = (2 * d + 2) * (19 * d * (size + ball(space.C) / eps)).log()
     return Majorant(((10 * d) ** d + 65) * cut**d, exponent, log, arb(2 * d + 2))
 
 
-def _periodic(space: Sobolev | Analytic, eps: arb) -> Majorant:
+def _periodic(space: Any, eps: arb) -> Majorant:
     """The frequencies up to a cutoff. In L2."""
-    s = space.s if isinstance(space, Sobolev) else Fraction(4 * space.d)
+    s = space.s if is_a(space, "Sobolev") else Fraction(4 * space.d)
     cutoff = (2 * ball(space.C) / eps) ** (1 / ball(s))
-    if isinstance(space, Analytic):
+    if is_a(space, "Analytic"):
         cutoff *= ball(s / space.width)
     return near_subspace((1 + 2 * cutoff) ** space.d, space.d / s, ball(space.C), eps)
 
 
-def _jumps(space: Monotone | BoundedVariation, p: arb, eps: arb) -> Majorant:
+def _jumps(space: Any, p: arb, eps: arb) -> Majorant:
     """The difference of two staircases."""
     steps, top = 1 + 4 * ball(space.variation) / eps, ball(space.bound or space.variation)
     return Majorant(2 * steps + 1, Fraction(1), p * (4 * (steps + top / eps)).log(), p)
@@ -75,7 +72,7 @@ def _haussler(v: int, p: arb, eps: arb) -> Majorant:
     return Majorant(arb(1), Fraction(0), log, v * p)
 
 
-def _horizons(space: Horizons | HorizonDensities, metric: Metric, eps: arb) -> Majorant | None:
+def _horizons(space: Any, metric: Metric, eps: arb) -> Majorant | None:
     if metric.name == "lp":
         power, radius = Fraction(metric.p), (eps / space.height) ** ball(metric.p)
     else:
@@ -84,7 +81,7 @@ def _horizons(space: Horizons | HorizonDensities, metric: Metric, eps: arb) -> M
     return inner and Majorant(inner.terms, inner.exponent * power, inner.log, inner.growth * ball(power))
 
 
-def _pieces(space: PiecewiseClassifiers, metric: Metric, eps: arb) -> Majorant | None:
+def _pieces(space: Any, metric: Metric, eps: arb) -> Majorant | None:
     d, p, parts = space.d, ball(metric.p), arb(2 * space.M)
     if (one := _horizons(space.horizons, metric, eps / parts ** (1 / p))) is None:
         return None
@@ -111,56 +108,40 @@ def _claimed(space: Any) -> tuple[Fraction, Fraction] | None:
     return (size, exponent) if verdict.status in ("proved", "certified") else None
 
 
-def _combination(space: Any, metric: Metric, eps: arb) -> Majorant | None:
-    from ..sets.combinations import ConvexHull, CustomSet, Product, Scaled, Sum, Union
-
-    if isinstance(space, CustomSet) and metric == space.default_metric and (found := _claimed(space)):
-        size, exponent = found
-        return Majorant(ball(size) * eps.min(0.25) ** ball(-exponent), exponent, arb(1), arb(0))
-    if isinstance(space, ConvexHull) and space.parts[0].is_convex:
-        return majorant(space.parts[0], metric, eps)
-    if isinstance(space, Scaled) and metric.is_norm:
-        return majorant(space.parts[0], metric, eps / ball(abs(space.factor)))
-    if not (isinstance(space, Sum | Product | Union) and metric.is_norm):
+def _joined(parts: Sequence[Any], metric: Metric, eps: arb) -> Majorant | None:
+    """A centre of each of k parts, within eps / k."""
+    k = len(parts)
+    known = [one for part in parts if (one := majorant(part, metric, eps / k))]
+    if len(known) < k:
         return None
-    k = len(space.parts)
-    parts = [one for part in space.parts if (one := majorant(part, metric, eps / k))]
-    if len(parts) < k:
-        return None
-    terms, exponents, logs, growths = zip(*parts, strict=True)
+    terms, exponents, logs, growths = zip(*known, strict=True)
     log = reduce(arb.max, logs) + arb(k).log()
     return Majorant(sum(terms), max(exponents), log, reduce(arb.max, growths))
 
 
-def is_claimed(space: Any) -> bool:
-    """Whether a part of the set is known only by its owner's word."""
-    parts = [space.boundaries] if hasattr(space, "boundaries") else getattr(space, "parts", ())
-    return hasattr(space, "claims") or any(map(is_claimed, parts))
-
-
-def coordinates(space: Any) -> int | None:
-    """The n of a set in R^n."""
-    if not hasattr(space, "parts"):
-        return space.n if isinstance(space, VectorSet) else None
-    return space.ambient.size if space.ambient.kind == "vectors" else None
-
-
 def majorant(space: Any, metric: Metric, eps: arb) -> Majorant | None:
     """None where no majorant is known. It needs `ball_arithmetic`."""
-    if hasattr(space, "parts") or hasattr(space, "claims"):  # importing their classes would load Numba
-        return _combination(space, metric, eps)
-    if isinstance(space, Lipschitz | Holder):
+    if is_a(space, "Lipschitz", "Holder"):
         return _smooth(space, eps)
-    if isinstance(space, Barron | GeneralBarron | FourierBall) and metric.p <= 2:
+    if is_a(space, *SERIES) and metric.p <= 2:
         return _series(space, eps)
-    if isinstance(space, Sobolev | Analytic) and metric.p <= 2:
+    if is_a(space, *PERIODIC) and metric.p <= 2:
         return _periodic(space, eps)
-    if isinstance(space, Monotone | BoundedVariation) and metric.p < math.inf:
+    if is_a(space, "Monotone", "BoundedVariation") and metric.p < math.inf:
         return _jumps(space, ball(metric.p), eps)
-    if isinstance(space, VCClass) and metric.p < math.inf:
+    if is_a(space, "VCClass") and metric.p < math.inf:
         return _haussler(space.dimension, ball(metric.p), eps)
-    if isinstance(space, Horizons | HorizonDensities) and metric.p < math.inf:
+    if is_a(space, "Horizons", "HorizonDensities") and metric.p < math.inf:
         return _horizons(space, metric, eps)
-    if isinstance(space, PiecewiseClassifiers) and metric.p < math.inf:
+    if is_a(space, "PiecewiseClassifiers") and metric.p < math.inf:
         return _pieces(space, metric, eps)
+    if is_a(space, "CustomSet") and metric == space.default_metric and (found := _claimed(space)):
+        size, exponent = found
+        return Majorant(ball(size) * eps.min(0.25) ** ball(-exponent), exponent, arb(1), arb(0))
+    if is_a(space, "ConvexHull") and space.parts[0].is_convex:
+        return majorant(space.parts[0], metric, eps)
+    if is_a(space, "Scaled") and metric.is_norm:
+        return majorant(space.parts[0], metric, eps / ball(abs(space.factor)))
+    if is_a(space, "Sum", "Product", "Union") and metric.is_norm:
+        return _joined(space.parts, metric, eps)
     return None

@@ -1,42 +1,26 @@
-"""The Gaussian width of a set in L2, between Sudakov's and Dudley's bounds."""
+"""The Gaussian width of a set in L2: closed forms, and Sudakov's, Dudley's and Massart's bounds."""
 
 import math
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from flint import arb
 
-from ..exact import ball, ball_arithmetic, ceiling, round_down, round_up
+from ..calculator.questions import read_question
+from ..exact import ball, ball_arithmetic, round_down, round_up
 from ..metrics import L2
 from ..progress import progress
 from ..results import Bounds, Step
 from ..results.questions import remembered
 from ..sets.base import MetricSet
-from .dudley import dudley_integral
-from .profiles import Profile
-
-
-def expected_maximum(nats: float) -> arb:
-    """A lower bound on the mean of the largest of exp(nats) or more independent standard normals."""
-    with ball_arithmetic(128 + max(0, math.frexp(nats)[1])):
-        peak = (2 * arb(nats)).sqrt()
-        start, stop = ((peak + reach / (1 + peak)).mid() for reach in (-9 - (1 + peak).log(), arb(6)))
-        levels = [(start + j * (stop - start) / 512).mid() for j in range(513)]
-
-        def all_below(x: arb, spared: int = 0) -> arb:
-            """At least the chance that all but `spared` of the normals are below x."""
-            if nats < 50:
-                tail = (x / arb(2).sqrt()).erfc() / 2
-                return ((ceiling(arb(nats).exp()) - spared) * (-tail).log1p()).upper().max(-700).exp()
-            log_tail = (x / (1 + x * x) / (2 * arb.pi()).sqrt()).log() - x * x / 2
-            return (-(log_tail + nats - spared).lower().min(7).exp()).exp()
-
-        total = levels[0] - all_below(levels[0], spared=1) * (levels[0].max(0) + 1)
-        for low, high in pairwise(levels):
-            total += (high - low) * (1 - all_below(high))
-        return total.lower().max(0)
+from .dudley import integral_from_above
+from .entropy_numbers import entropy_number
+from .gaussians import expected_maximum, length
+from .kinds import coordinates, is_a
+from .profiles import Found, Profile, by_value
+from .vector_widths import vector_width
 
 
 @remembered
@@ -51,9 +35,107 @@ def sudakov_bound(space: MetricSet) -> Bounds:
     >>> 0.5 < sudakov_bound(et.Points([[1, 0], [0, 1]])).lower <= 0.5642  # the width is 1 / sqrt(pi)
     True
     """
-    below = Profile(space, L2, "packing", "lower")
+    quantity, (value, step) = _quantity(space), _sudakov(space)
+    nothing = Step(
+        "no-rule", "Sudakov's argument gives no upper end; `gaussian_width` does.", status="proved"
+    )
+    return Bounds(value, math.inf, quantity, step, nothing)
+
+
+@remembered
+@progress("Gaussian width")
+def gaussian_width(space: MetricSet) -> Bounds:
+    """Enclose the Gaussian width E sup_t <g, t>, for a standard Gaussian g and the L2 inner product.
+
+    Guarantee: ``lower <= width <= upper``. The families of vectors have closed forms. Any other set lies between
+    `sudakov_bound` and 6 sqrt(2) times `dudley_integral`, or Massart's bound if it is finite.
+
+    >>> import entropy_tools as et
+    >>> 1 / math.sqrt(math.pi) in gaussian_width(et.Points([[1, 0], [0, 1]]))
+    True
+    """
+    quantity = _quantity(space)
+    lower, upper = _width(space)
+    return Bounds(lower.value, upper.value, quantity, lower.step, upper.step)
+
+
+def _quantity(space: MetricSet) -> str:
+    read_question(space, 1, L2, "packing", None, 0)
     if space.is_empty:
         raise ValueError(f"{space!r} is empty, so it has no width")
+    return f"Gaussian width of {space!r}"
+
+
+def _width(space: MetricSet) -> tuple[Found, Found]:
+    known = vector_width(space) or _of_parts(space)
+    lowers, uppers = ([known[0]], [known[1]]) if known else ([], [])
+    if not (known and known[1].value <= known[0].value * (1 + 1e-9)):
+        lowers.append(_sudakov(space))
+    # The general upper ends are not worth their time once the closed forms are this near.
+    if not (known and known[1].value <= known[0].value * 1.4):
+        above = Profile(space, L2, "external", "upper")
+        uppers += [_chaining(above), *_in_one_ball(above)]
+    return max(lowers, key=by_value), min(uppers, key=by_value)
+
+
+def _of_parts(space: Any) -> tuple[Found, Found] | None:
+    if not is_a(space, "Sum", "Product", "Scaled", "ConvexHull"):
+        return None
+    text = (
+        "Widths add up over a sum or a product, scale with the set, and stay the same under the convex hull."
+    )
+    lowers, uppers = zip(*map(_width, space.parts), strict=True)
+
+    def total(ends: Sequence[Found], rounded: Callable[[Fraction | float], float]) -> Found:
+        values = [Fraction(end.value) if end.value < math.inf else math.inf for end in ends]
+        value = math.inf if math.inf in values else sum(values) * abs(getattr(space, "factor", 1))
+        return Found(rounded(value), Step("width-of-parts", text, parents=tuple(end.step for end in ends)))
+
+    return total(lowers, round_down), total(uppers, round_up)
+
+
+def _chaining(above: Profile) -> Found:
+    integral, reason = integral_from_above(above)
+    step = Step(
+        "chaining",
+        "Chain through nets whose radii halve.",
+        r"w \le 6 \sqrt{2} \int_0^\infty \sqrt{\ln N(\varepsilon)}\, d\varepsilon",
+        status="proved",
+        parents=(reason,),
+    )
+    with ball_arithmetic():
+        return Found(round_up(arb(72).sqrt() * integral), step)
+
+
+def _in_one_ball(above: Profile) -> Iterator[Found]:
+    """For a set in a ball, if it has few members or few coordinates."""
+    space = above.question.space
+    n = (
+        space.rows.shape[1] * (1 + np.iscomplexobj(space.rows))
+        if is_a(space, "Points")
+        else coordinates(space)
+    )
+    if not (n or space.is_finite):
+        return
+    radius = entropy_number(space, 1, L2)
+    r, reason = radius.upper, radius.upper_step
+    if space.is_finite:
+        members = above(Fraction(0))
+        text = "By Massart's lemma, for N members in a ball of radius r."
+        values = {"r": r, "ln N": members.nats}
+        step = Step("massart", text, r"w \le r \sqrt{2 \ln N}", values, parents=(reason, members.step))
+        with ball_arithmetic():
+            value = round_up(r * (2 * arb(members.nats)).sqrt())
+        yield Found(value, step)
+    if n:
+        text = "The set lies in a ball of radius r in R^n, and is no wider than that."
+        with ball_arithmetic():
+            value = round_up(r * length(n))
+        yield Found(value, Step("width-of-ball", text, values={"r": r, "n": n}, parents=(reason,)))
+
+
+def _sudakov(space: MetricSet) -> Found:
+    below = Profile(space, L2, "packing", "lower")
     points = below.minimise(lambda eps, nats: -eps * np.sqrt(np.minimum(nats, 1e300)), 0.5)[:3]
     eps = points[0][0]
     for level in range(4, 8):  # the entropy may keep its value for some way past the best mark
@@ -71,30 +153,5 @@ def sudakov_bound(space: MetricSet) -> Bounds:
             {"eps": radius, "ln M": end.nats},
             parents=(end.step,),
         )
-        found.append((max(value, 0.0), step))
-    value, step = max(found, key=lambda pair: pair[0])
-    nothing = Step(
-        "no-rule", "Sudakov's argument gives no upper end; `gaussian_width` does.", status="proved"
-    )
-    return Bounds(value, math.inf, f"Gaussian width of {space!r}", step, nothing)
-
-
-@remembered
-@progress("Gaussian width")
-def gaussian_width(space: MetricSet) -> Bounds:
-    """Enclose the Gaussian width between `sudakov_bound` and 12 times `dudley_integral`.
-
-    >>> import entropy_tools as et
-    >>> 1 / math.sqrt(math.pi) in gaussian_width(et.Points([[1, 0], [0, 1]]))
-    True
-    """
-    below, integral = sudakov_bound(space), dudley_integral(space, L2)
-    step = Step(
-        "chaining",
-        "Chain through nets whose radii halve.",
-        r"w \le 12 \int_0^\infty \sqrt{\ln N(\varepsilon)}\, d\varepsilon",
-        status="proved",
-        parents=(integral.upper_step,),
-    )
-    with ball_arithmetic():
-        return replace(below, upper=round_up(12 * arb(integral.upper)), upper_step=step)
+        found.append(Found(max(value, 0.0), step))
+    return max(found, key=by_value)

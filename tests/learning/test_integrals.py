@@ -1,19 +1,18 @@
-"""Dudley's integral, the Gaussian width and entropy numbers, where they are known exactly."""
+"""Dudley's integral and entropy numbers, where they are known exactly."""
 
 import math
 import subprocess
 import sys
 from fractions import Fraction
+from typing import get_args
 
 import numpy as np
 import pytest
-from scipy import integrate, special, stats
 
 import entropy_tools as et
 from entropy_tools.exact import ball, ball_arithmetic
-from entropy_tools.learning import gaussian_width
-from entropy_tools.learning.tails import is_claimed, majorant
-from entropy_tools.learning.width import expected_maximum
+from entropy_tools.learning.kinds import Family, is_a, is_claimed
+from entropy_tools.learning.tails import majorant
 from entropy_tools.metrics import read_metric
 
 K = np.arange(2.0, 10**6)
@@ -113,30 +112,6 @@ def test_a_majorant_lies_above_the_lower_end(space, metric):
             assert top > et.covering_entropy(space, t * Fraction(1, 10), metric).lower
 
 
-@pytest.mark.parametrize("count", [2, 3, 100, 10**9])
-def test_the_expected_maximum(count):
-    exact = (
-        integrate.quad(lambda x: -math.expm1(count * stats.norm.logcdf(x)), -10, 10, points=[0, 6])[0] - 10
-    )
-    assert exact - 0.02 < float(expected_maximum(math.log(count) * (1 - 1e-12))) < exact
-    assert float(expected_maximum(1e40)) == pytest.approx(math.sqrt(2e40), rel=1e-9)
-
-
-@pytest.mark.parametrize(
-    ("space", "width"),
-    [
-        (et.Ball(100), math.sqrt(2) * math.exp(special.gammaln(50.5) - special.gammaln(50))),
-        (et.Box([1, 2, 3]), 6 * math.sqrt(2 / math.pi)),
-        (et.Points(np.eye(3)), 1.5 / math.sqrt(math.pi)),
-        (et.Ball(1, radius=1e-30), 1e-30 * math.sqrt(2 / math.pi)),
-    ],
-    ids=repr,
-)
-def test_the_width_is_enclosed(space, width):
-    found = gaussian_width(space)
-    assert width / 3 < found.lower == et.sudakov_bound(space).lower <= width <= found.upper < 40 * width
-
-
 def test_entropy_numbers_that_are_known():
     for n in (1, 2, 7, 1000):
         found = et.entropy_number(et.Lipschitz(1), n, "Linf")
@@ -171,6 +146,23 @@ def test_bad_input(call, words):
         call()
 
 
-def test_importing_learning_is_light():
-    code = "import sys, entropy_tools.learning; sys.exit(bool({'numba', 'sympy', 'z3'} & set(sys.modules)))"
+def test_a_bound_loads_only_its_own_family():
+    code = (
+        "import sys, entropy_tools as et; K = et.Ball(3); et.minimax_risk(K, 9), et.dudley_integral(K, points=2), "
+        "et.gaussian_width(K), et.entropy_number(K, 2); "
+        "heavy = {'numba', 'sympy', 'z3', 'scipy', 'entropy_tools.sets.functions', 'entropy_tools.sets.horizons'}; "
+        "sys.exit(' '.join(heavy & set(sys.modules)) or None)"
+    )
     assert subprocess.run([sys.executable, "-c", code], timeout=120).returncode == 0
+
+
+def test_families_go_by_public_names():
+    assert all(hasattr(et, name) or hasattr(et.networks, name) for name in get_args(Family))
+
+    class Ball:
+        pass
+
+    class Mine(et.Ball):
+        pass
+
+    assert is_a(Mine(2), "Ball") and not is_a(Ball(), "Ball")

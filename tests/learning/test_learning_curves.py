@@ -13,7 +13,14 @@ from hypothesis import strategies as st
 from matplotlib.figure import Figure
 
 import entropy_tools as et
-from entropy_tools.learning import HingeNetwork, NetERM, StaircaseERM, StaircaseNet, learning_curve
+from entropy_tools.learning import (
+    HingeNetwork,
+    LearningCurve,
+    NetERM,
+    StaircaseERM,
+    StaircaseNet,
+    learning_curve,
+)
 from entropy_tools.sets.horizons import Horizon
 
 H = et.Horizons(et.Barron(d=1))
@@ -53,10 +60,17 @@ def test_intervals_cover_a_known_expected_error():
     truth = (1 - 0.5 ** (sizes + 1)) / (sizes + 1)
     curves = [learning_curve(LEVEL, sizes, LowestOne(), test_points=1000, rng=seed) for seed in range(150)]
     low, high = np.array([curve.interval for curve in curves]).transpose(1, 0, 2)
-    assert 0.9 <= ((low <= truth) & (truth <= high)).mean() <= 0.99
+    assert 0.95 <= ((low <= truth) & (truth <= high)).mean() <= 0.99
     slopes = np.array([(curve.slope.value, curve.slope.standard_error) for curve in curves])
     assert slopes[:, 0].mean() == pytest.approx(np.log10(truth[1] / truth[0]), abs=0.04)
     assert slopes[:, 1].mean() == pytest.approx(slopes[:, 0].std(), rel=0.25)
+
+
+@pytest.mark.parametrize("shape", [0.5, 1, 4])
+def test_intervals_keep_their_level_on_skewed_errors(shape):
+    mistakes = np.random.default_rng(0).gamma(shape, 10**6, (20_000, 20)).round()
+    low, high = LearningCurve("", "", np.ones(20_000), mistakes, 10**9, 0.95, None, None).interval
+    assert 0.95 <= ((low <= shape / 1000) & (shape / 1000 <= high)).mean() <= 0.98
 
 
 def test_no_mistake_still_gives_an_interval():

@@ -10,8 +10,8 @@ from scipy import optimize, special, stats
 
 import entropy_tools as et
 from entropy_tools.exact import ball, ball_arithmetic
-from entropy_tools.learning.assouad import interval_risk, threshold_risk
-from entropy_tools.learning.profiles import eps_at
+from entropy_tools.learning.edges import interval_risk, threshold_risk
+from entropy_tools.learning.ladder import eps_at
 from entropy_tools.learning.risk import METHODS
 from entropy_tools.results import Step
 from entropy_tools.sets.base import End, MetricSet, rule

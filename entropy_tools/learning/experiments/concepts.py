@@ -8,9 +8,8 @@ import numpy as np
 
 from ...exact import integer
 from ...metrics import L1, L2
-from ...networks import HorizonFunction
 from ...sets.horizons import Horizon, Horizons, PiecewiseClassifier, PiecewiseClassifiers
-from ...sets.traceable import TraceableSet
+from ..kinds import is_a
 
 
 @dataclass(frozen=True)
@@ -51,8 +50,8 @@ def read_concept(problem: Any, target: Any) -> Concept:
         )
     if isinstance(problem, Horizon | PiecewiseClassifier):
         return Concept(f"one {type(problem).__name__} in d = {problem.d}", problem.d, target=problem)
-    if isinstance(problem, TraceableSet | HorizonFunction):
-        labels = problem.indicator if isinstance(problem, TraceableSet) else problem
+    if is_a(problem, "TraceableSet", "HorizonFunction"):
+        labels = problem.indicator if is_a(problem, "TraceableSet") else problem
         return Concept(
             f"one {type(problem).__name__} in n = {problem.dimension}", problem.dimension, -0.5, labels
         )
@@ -64,9 +63,9 @@ def read_concept(problem: Any, target: Any) -> Concept:
 
 def predicted_slope(problem: Any, concept: Concept, smoothness: int | None) -> float | None:
     """-1 / (1 + g), where the L1 entropy of the boundaries grows like eps^(-g) up to logarithms."""
-    if isinstance(problem, TraceableSet | HorizonFunction):
+    if is_a(problem, "TraceableSet", "HorizonFunction"):
         m = 2 if smoothness is None else integer(smoothness, "smoothness", 1)
-        m = problem.smoothness(m).order if isinstance(problem, TraceableSet) else m
+        m = problem.smoothness(m).order if is_a(problem, "TraceableSet") else m
         return -m / (m + concept.d - 1) if m else None
     if smoothness is not None:
         raise ValueError("`smoothness` applies to a TraceableSet or a HorizonFunction only")

@@ -71,16 +71,20 @@ class LearningCurve:
         """Approximate confidence intervals for the expected error: the lower ends, then the upper ends.
 
         Each holds Student's interval for the logarithm of the mean, and the Clopper-Pearson interval for the
-        pooled test points, which still says something when no mistake was seen.
+        pooled test points, which still says something when no mistake was seen. Errors are skewed, and a few
+        trials often miss their tail, so each of Student's ends counts the most extreme trial on its side twice.
         """
         trials, tail, mean = self.mistakes.shape[1], (1 - self.confidence) / 2, self.error
         spread = self.errors.std(axis=1, ddof=1) / math.sqrt(trials) / np.where(mean > 0, mean, 1)
         factor = np.exp(np.minimum(special.stdtrit(trials - 1, 1 - tail) * spread, 100))
+        least, most = (
+            (trials * mean + extreme(self.errors, axis=1)) / (trials + 1) for extreme in (np.min, np.max)
+        )
         wrong = self.mistakes.sum(axis=1)
         right = trials * self.test_points - wrong
         low = np.where(wrong > 0, special.betaincinv(np.maximum(wrong, 1), right + 1, tail), 0)
         high = np.where(right > 0, special.betaincinv(wrong + 1, np.maximum(right, 1), 1 - tail), 1)
-        return np.clip([np.minimum(mean / factor, low), np.maximum(mean * factor, high)], 0, 1)
+        return np.clip([np.minimum(least / factor, low), np.maximum(most * factor, high)], 0, 1)
 
     @cached_property
     def slope(self) -> Estimate:
@@ -101,30 +105,30 @@ class LearningCurve:
 
         return learning_errors(self, ax)
 
-    def __repr__(self) -> str:
-        head = f"{'samples':>10} {'error':>10} {f'{100 * self.confidence:g}% interval':>22}"
-        lines = [f"{self.learner} on {self.problem}, {self.mistakes.shape[1]} trials (measured)"]
-        lines.append(head + f" {'minimax error (certified)':>28}" * bool(self.minimax))
-        for i, (low, high) in enumerate(self.interval.T):
-            line = f"{self.samples[i]:>10} {self.error[i]:>10.3g} {f'[{low:.3g}, {high:.3g}]':>22}"
-            if self.minimax:
-                ends = f"[{brief(self.minimax[i].lower, 'down')}, {brief(self.minimax[i].upper, 'up')}]"
-                line += f" {ends:>28}"
-            lines.append(line)
+    def _table(self) -> list[list[str]]:
+        """The head, and a row for each sample size."""
+        table = [["samples", "error", f"{100 * self.confidence:g}% interval"]]
+        for m, error, low, high in zip(self.samples, self.error, *self.interval, strict=True):
+            table.append([str(m), f"{error:.3g}", f"[{low:.3g}, {high:.3g}]"])
+        if self.minimax:
+            ends = (f"[{brief(risk.lower, 'down')}, {brief(risk.upper, 'up')}]" for risk in self.minimax)
+            for row, text in zip(table, ["minimax error (certified)", *ends], strict=True):
+                row.append(text)
+        return table
+
+    def _claim(self) -> str:
+        return f"{self.learner} on {self.problem}, {self.mistakes.shape[1]} trials"
+
+    def _slopes(self) -> str:
         predicted = "" if self.predicted_slope is None else f"; predicted {self.predicted_slope:.4g}"
-        return "\n".join([*lines, f"{self.slope!r}{predicted}"])
+        return f"{self.slope!r}{predicted}"
+
+    def __repr__(self) -> str:
+        lines = (" ".join(map(str.rjust, row, (10, 10, 22, 28))) for row in self._table())
+        return "\n".join([f"{self._claim()} (measured)", *lines, self._slopes()])
 
     def _repr_html_(self) -> str:
-        head = ["samples", "error", f"{100 * self.confidence:g}% interval"]
-        rows = [
-            [str(m), f"{error:.3g}", f"[{low:.3g}, {high:.3g}]"]
-            for m, error, low, high in zip(self.samples, self.error, *self.interval, strict=True)
-        ]
-        for row, risk in zip(rows, self.minimax or (), strict=False):
-            row.append(f"[{brief(risk.lower, 'down')}, {brief(risk.upper, 'up')}]")
-        slope = repr(self).splitlines()[-1]
-        claim = f"{self.learner} on {self.problem}, {self.mistakes.shape[1]} trials"
+        head, *rows = self._table()
         steps = [step for risk in self.minimax or () for step in (risk.lower_step, risk.upper_step)]
-        table = cards.table(head + ["minimax error (certified)"] * bool(steps), rows)
-        notes = cards.line(cards.escape_html(slope)), provenance(steps) if steps else ""
-        return cards.card(cards.escape_html(claim), "measured", table, *notes)
+        notes = cards.line(cards.escape_html(self._slopes())), provenance(steps) if steps else ""
+        return cards.card(cards.escape_html(self._claim()), "measured", cards.table(head, rows), *notes)

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from ...exact import Real, Seed, integer, positive
-from ...networks import ReLUNetwork
 from .labels import fitted, read_points, read_sample
 
 #: Steps in one compiled call. The shapes do not depend on the sample, so one compilation serves a whole curve.
@@ -65,6 +64,8 @@ class HingeNetwork:
         return f"hinge-loss network of depth {self.depth}, width {self.width} (approximate ERM)"
 
     def fit(self, x: Any, y: Any) -> "HingeNetwork":
+        from ...networks import ReLUNetwork  # it loads SciPy's sparse matrices
+
         points, labels = read_sample(x, y)
         rng = np.random.default_rng(0 if self.random_state is None else self.random_state)
         centre, spread = points.mean(axis=0), points.std(axis=0)

@@ -30,7 +30,7 @@ def cube_numbers(rows: np.ndarray, cells: int) -> np.ndarray:
 
 
 @dataclass(frozen=True, eq=False)
-class Staircase:
+class GridFunction:
     """The function of d variables that has the value heights[i] on cube number i."""
 
     heights: np.ndarray
@@ -86,7 +86,7 @@ class StaircaseNet(Net):
 
     def member(self, index: int) -> Horizon:
         heights = np.array(to_digits(fmpz(index), self.levels + 1, self._cubes)) / self.levels
-        return Horizon(Staircase(heights, self.cells, self.space.d - 1), self.space.d)
+        return Horizon(GridFunction(heights, self.cells, self.space.d - 1), self.space.d)
 
     @property
     def _reach(self) -> Fraction:

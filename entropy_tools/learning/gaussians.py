@@ -1,0 +1,81 @@
+"""Means of maxima and norms of independent standard normals g_i."""
+
+import math
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+from flint import acb, arb
+
+from ..exact import ball_arithmetic, ceiling
+
+#: Integrals are cut where the rest is below exp(-_DEPTH), and computed about as finely.
+_DEPTH = 26
+
+
+def expected_maximum(nats: float) -> arb:
+    """A lower bound on the mean of the largest of exp(nats) or more independent standard normals."""
+    with ball_arithmetic(128 + max(0, math.frexp(nats)[1])):
+        peak = (2 * arb(nats)).sqrt()
+        start, stop = ((peak + reach / (1 + peak)).mid() for reach in (-9 - (1 + peak).log(), arb(6)))
+        levels = [(start + j * (stop - start) / 512).mid() for j in range(513)]
+
+        def all_below(x: arb, spared: int = 0) -> arb:
+            """At least the chance that all but `spared` of the normals are below x."""
+            if nats < 50:
+                tail = (x / arb(2).sqrt()).erfc() / 2
+                return ((ceiling(arb(nats).exp()) - spared) * (-tail).log1p()).upper().max(-700).exp()
+            log_tail = (x / (1 + x * x) / (2 * arb.pi()).sqrt()).log() - x * x / 2
+            return (-(log_tail + nats - spared).lower().min(7).exp()).exp()
+
+        total = levels[0] - all_below(levels[0], spared=1) * (levels[0].max(0) + 1)
+        for low, high in pairwise(levels):
+            total += (high - low) * (1 - all_below(high))
+        return total.lower().max(0)
+
+
+def _integral(function: Callable[[acb, bool], acb], start: int, stop: int) -> arb:
+    tolerance = arb(-_DEPTH).exp()
+    return acb.integral(function, start, stop, rel_tol=tolerance, abs_tol=tolerance).real
+
+
+def largest(n: int, absolute: bool) -> arb:
+    """Contains E max g_i, or E max |g_i|, over n normals."""
+
+    def beyond(x: acb, analytic: bool) -> acb:
+        """An entire function, so `analytic` asks nothing of it."""
+        tail = (x / arb(2).sqrt()).erfc() / 2
+        return 1 - (1 - 2 * tail) ** n if absolute else 1 - (1 - tail) ** n - tail**n
+
+    with ball_arithmetic(64 + n.bit_length()):
+        start = max(0, ceiling((2 * arb(n).log()).sqrt()) - 5)
+        stop = ceiling((2 * (arb(n).log() + _DEPTH)).sqrt()) + 1
+        before = start * beyond(acb(start), False).real.union(1) if start else 0
+        return before + _integral(beyond, start, stop) + arb(0).union(n * (-arb(stop**2) / 2).exp())
+
+
+def moment(q: arb) -> arb:
+    """E |g|^q. It needs `ball_arithmetic`."""
+    return 2 ** (q / 2) * ((q + 1) / 2).gamma() / arb.pi().sqrt()
+
+
+def length(n: int) -> arb:
+    """E |g| in R^n."""
+    with ball_arithmetic(128 + n.bit_length()):
+        return arb(2).sqrt() * ((arb(n + 1) / 2).lgamma() - (arb(n) / 2).lgamma()).exp()
+
+
+def stretched_length(bands: Sequence[tuple[arb, arb]]) -> arb:
+    """Contains E sqrt(sum a_i^2 g_i^2), given pairs of an a^2 and its count, which need not be whole.
+
+    It needs `ball_arithmetic`, with more bits than the counts have.
+    """
+    total = sum((square * count for square, count in bands), arb(0))
+    shares = [(square / total, count / 2) for square, count in bands]
+
+    def integrand(u: acb, analytic: bool) -> acb:
+        level = (2 * u).exp()
+        exponent = sum((half * (1 + level * share).log(analytic=analytic) for share, half in shares), acb(0))
+        return -(-exponent).expm1() * (-u).exp()
+
+    rest = arb(0).union(2 * arb(-_DEPTH).exp())
+    return (2 * total / arb.pi()).sqrt() * (_integral(integrand, -_DEPTH, _DEPTH) + rest)
