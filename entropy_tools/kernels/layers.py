@@ -1,5 +1,10 @@
-"""The forward pass of a sparse ReLU network, on a block of points at a time."""
+"""The forward pass of a sparse ReLU network, on a block of points or on one.
 
+Terms are added in order and the bias last, unfused, as `W @ x + b` does. The sums are written as vector
+instructions because Numba would keep them in memory.
+"""
+
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -10,49 +15,86 @@ from numba.extending import intrinsic
 
 from .compiler import kernel
 
-#: Points that share one pass over the weights.
-LANES = 16
+#: Points that share one pass over the weights, and units that share one loop when there is a single point.
+LANES, GROUP = 16, 8
+_INDEX = ir.IntType(64)
+
+
+class _Vectors:
+    """Writes LLVM instructions on vectors of `width` floats, for an intrinsic with these arguments."""
+
+    def __init__(self, width: int, context: Any, builder: Any, signature: Any, args: Any) -> None:
+        self.builder, self.type = builder, ir.VectorType(ir.DoubleType(), width)
+        #: An array stands as the address of its data.
+        self.args = [
+            context.make_array(kind)(context, builder, value).data if isinstance(kind, types.Array) else value
+            for kind, value in zip(signature.args, args, strict=True)
+        ]
+
+    def item(self, array: Any, place: Any) -> Any:
+        return self.builder.load(self.builder.gep(array, [self.builder.zext(place, _INDEX)]))
+
+    def address(self, array: Any, place: Any, stride: int = 1) -> Any:
+        """Of the vector that begins at array[place * stride]."""
+        start = self.builder.mul(self.builder.zext(place, _INDEX), _INDEX(stride))
+        return self.builder.bitcast(self.builder.gep(array, [start]), self.type.as_pointer())
+
+    def load(self, array: Any, place: Any, stride: int = 1) -> Any:
+        return self.builder.load(self.address(array, place, stride), align=8)
+
+    def of(self, values: list[Any]) -> Any:
+        vector = self.type(ir.Undefined)
+        for lane, value in enumerate(values):
+            vector = self.builder.insert_element(vector, value, _INDEX(lane))
+        return vector
+
+    def store_sum(
+        self, factors: Callable[[Any], Any], span: tuple[Any, ...], bias: Any, floor: Any, address: Any
+    ) -> None:
+        """Store max(sum of the products of factors(k) + bias, floor), for k in range(*span)."""
+        builder, least = self.builder, self.of([floor] * self.type.count)
+        total = cgutils.alloca_once_value(builder, self.type(None))
+        with cgutils.for_range_slice(builder, *span) as (k, _):
+            builder.store(builder.fadd(builder.load(total), builder.fmul(*factors(k))), total)
+        value = builder.fadd(builder.load(total), bias)
+        builder.store(builder.select(builder.fcmp_ordered("<", value, least), least, value), address, align=8)
 
 
 @intrinsic
-def _unit(
-    context: Any,
-    weights: Any,
-    sources: Any,
-    first: Any,
-    last: Any,
-    bias: Any,
-    floor: Any,
-    state: Any,
-    slot: Any,
+def _unit(_: Any, weights: Any, sources: Any, span: Any, bias: Any, floor: Any, state: Any, slot: Any) -> Any:
+    """state[slot] = max(sum of weights[k] * state[sources[k]] + bias, floor) over range(*span), on LANES columns."""
+
+    def generate(*call: Any) -> None:
+        code = _Vectors(LANES, *call)
+        weights, sources, span, bias, floor, state, slot = code.args
+
+        def factors(k: Any) -> Any:
+            return code.of([code.item(weights, k)] * LANES), code.load(state, code.item(sources, k), LANES)
+
+        steps = (*cgutils.unpack_tuple(code.builder, span), _INDEX(1))
+        code.store_sum(factors, steps, code.of([bias] * LANES), floor, code.address(state, slot, LANES))
+
+    return types.void(weights, sources, span, bias, floor, state, slot), generate
+
+
+@intrinsic
+def _group(
+    _: Any, weights: Any, sources: Any, span: Any, biases: Any, floor: Any, state: Any, unit: Any, node: Any
 ) -> Any:
-    """state[slot] = max(sum of weights[k] * state[sources[k]] + bias, floor), for first <= k < last.
+    """The same for GROUP units from `unit` on, with interleaved weights, into a flat state from `node` on."""
 
-    Written as vector instructions because Numba would keep the running sum in memory.
-    """
+    def generate(*call: Any) -> None:
+        code = _Vectors(GROUP, *call)
+        weights, sources, span, biases, floor, state, unit, node = code.args
 
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        weights, sources, state = (
-            context.make_array(signature.args[i])(context, builder, args[i]).data for i in (0, 1, 6)
-        )
-        index, vector = ir.IntType(64), ir.VectorType(ir.DoubleType(), LANES)
-        rows = builder.bitcast(state, vector.as_pointer())
+        def factors(k: Any) -> Any:
+            places = (code.builder.add(k, _INDEX(lane)) for lane in range(GROUP))
+            return code.load(weights, k), code.of([code.item(state, code.item(sources, j)) for j in places])
 
-        def spread(value: Any) -> Any:
-            single = builder.insert_element(vector(ir.Undefined), value, index(0))
-            return builder.shuffle_vector(single, single, ir.VectorType(ir.IntType(32), LANES)(None))
+        steps = (*cgutils.unpack_tuple(code.builder, span), _INDEX(GROUP))
+        code.store_sum(factors, steps, code.load(biases, unit), floor, code.address(state, node))
 
-        total = cgutils.alloca_once_value(builder, vector(None))
-        with cgutils.for_range_slice(builder, args[2], args[3], index(1)) as (k, _):
-            source = builder.zext(builder.load(builder.gep(sources, [k])), index)
-            row = builder.load(builder.gep(rows, [source]), align=8)
-            term = builder.fmul(spread(builder.load(builder.gep(weights, [k]))), row)
-            builder.store(builder.fadd(builder.load(total), term), total)
-        value, least = builder.fadd(builder.load(total), spread(args[4])), spread(args[5])
-        value = builder.select(builder.fcmp_ordered("<", value, least), least, value)
-        builder.store(value, builder.gep(rows, [builder.zext(args[7], index)]), align=8)
-
-    return types.void(weights, sources, types.int64, types.int64, bias, floor, state, slot), generate
+    return types.void(weights, sources, span, biases, floor, state, unit, node), generate
 
 
 @kernel
@@ -70,7 +112,7 @@ def forward(
 
     Unit u reads the rows sources[starts[u]:starts[u + 1]] of `state`, which has LANES columns, and writes
     the row slots[u]. The inputs take the first rows; the last out.shape[1] units are the outputs and have no
-    ReLU. Terms are added in order and the bias last, unfused, as `W @ x + b` does. Allocates nothing.
+    ReLU.
     """
     count, outputs = out.shape
     hidden = len(biases) - outputs
@@ -80,7 +122,7 @@ def forward(
                 state[axis, lane] = points[min(start + lane, count - 1), axis]
         for u in range(len(biases)):
             floor = 0.0 if u < hidden else -np.inf
-            _unit(weights, sources, starts[u], starts[u + 1], biases[u], floor, state, slots[u])
+            _unit(weights, sources, (starts[u], starts[u + 1]), biases[u], floor, state, slots[u])
         for lane in range(min(LANES, count - start)):
             for j in range(outputs):
                 out[start + lane, j] = state[slots[hidden + j], lane]
@@ -88,33 +130,51 @@ def forward(
 
 @kernel
 def forward_singly(
-    starts: np.ndarray,
+    runs: np.ndarray,
     sources: np.ndarray,
     weights: np.ndarray,
     biases: np.ndarray,
-    slots: np.ndarray,
+    outputs: np.ndarray,
     state: np.ndarray,
     points: np.ndarray,
     out: np.ndarray,
 ) -> None:
-    """Like `forward`, with the same results, one point at a time and with a flat `state`."""
-    count, outputs = out.shape
-    hidden = len(biases) - outputs
-    for row in range(count):
-        for axis in range(points.shape[1]):
+    """Fill `out` with the values of the nodes `outputs` at `points`. `state` has a place for each node.
+
+    The inputs are the first nodes, and the units follow in order. A row of `runs` holds a number of units that
+    do not read each other, the number of weights of each, and 1 if they have no ReLU. As many of them as fill
+    groups of GROUP have their weights interleaved, group by group. The others follow one by one.
+    """
+    inputs = points.shape[1]
+    for row in range(len(points)):
+        for axis in range(inputs):
             state[axis] = points[row, axis]
-        # Unsigned indices spare Numba's test for a negative one.
-        first = np.uint64(0)
-        for u in range(len(biases)):
-            total, last = 0.0, np.uint64(starts[u + 1])
-            while first < last:
-                total += weights[first] * state[np.uint32(sources[first])]
-                first += np.uint64(1)
-            total += biases[u]
-            floor = 0.0 if u < hidden else -np.inf
-            state[np.uint32(slots[u])] = floor if total < floor else total
-        for j in range(outputs):
-            out[row, j] = state[slots[hidden + j]]
+        first = unit = 0
+        for run in range(len(runs)):
+            count, length, floor = runs[run, 0], runs[run, 1], -np.inf if runs[run, 2] else 0.0
+            for _ in range(count // GROUP):
+                _group(
+                    weights,
+                    sources,
+                    (first, first + GROUP * length),
+                    biases,
+                    floor,
+                    state,
+                    unit,
+                    inputs + unit,
+                )
+                first, unit = first + GROUP * length, unit + GROUP
+            for _ in range(count % GROUP):
+                total = 0.0
+                for k in range(
+                    np.uint64(first), np.uint64(first + length)
+                ):  # spares the test for a negative index
+                    total += weights[k] * state[sources[k]]
+                total += biases[unit]
+                state[inputs + unit] = floor if total < floor else total
+                first, unit = first + length, unit + 1
+        for j in range(len(outputs)):
+            out[row, j] = state[outputs[j]]
 
 
 @kernel(allocates=True)

@@ -10,7 +10,8 @@ import numpy as np
 
 from ..exact import integer
 from ..formulas.evaluation import enclosure
-from ..formulas.tree import FUNCTIONS, RELATIONS, Formula, FormulaError, node, number
+from ..formulas.parsing import parse_expression
+from ..formulas.tree import FUNCTIONS, RELATIONS, Formula, FormulaError, named, node, number
 
 MOST_DIMENSIONS = 6
 NAMES = tuple(f"x{axis + 1}" for axis in range(MOST_DIMENSIONS))
@@ -28,7 +29,7 @@ _CONSTANTS = {"pi": np.pi, "E": np.e, "true": True, "false": False}
 
 
 def coordinate(axis: int) -> Formula:
-    return Formula("name", value=NAMES[axis])
+    return named(NAMES[axis])
 
 
 def minus(left: Formula, right: Formula) -> Formula:
@@ -64,6 +65,10 @@ def in_coordinates(formula: Formula, what: str) -> Formula:
         return replace(part, args=tuple(args))
 
     return rebuild(formula)
+
+
+def read_expression(source: Any, what: str) -> Formula:
+    return in_coordinates(parse_expression(source, what), what)
 
 
 def axes_of(formula: Formula) -> tuple[int, ...]:

@@ -109,7 +109,7 @@ def certify(
         order -= 1
 
 
-def of_region(region: Region, order: int, effort: int) -> Smoothness:
+def of_region(region: Region, order: int, effort: int = 0) -> Smoothness:
     """The smoothness of every side, wherever the region depends on it."""
     bounds, obstacle = [], ""
     for side in region.sides:

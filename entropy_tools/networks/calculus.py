@@ -14,12 +14,20 @@ _MOST_UNITS, _MOST_DEPTH = 10**7, 10**4
 
 
 def affine(matrix: Any, bias: Any = 0) -> ReLUNetwork:
-    """x -> matrix @ x + bias, a network of depth 0."""
+    """x -> matrix @ x + bias, a network of depth 0.
+
+    >>> affine([[2, -1]], 5)([3, 4])
+    np.float64(7.0)
+    """
     return ReLUNetwork([(matrix, bias)])
 
 
 def identity(n: int, depth: int = 0) -> ReLUNetwork:
-    """The identity of R^n with `depth` hidden layers."""
+    """The identity of R^n with `depth` hidden layers, exactly.
+
+    >>> identity(2, depth=3)([-1, 4])
+    array([-1.,  4.])
+    """
     n, depth = integer(n, "n", 1), integer(depth, "depth", 0, _MOST_DEPTH)
     if n * max(depth, 1) > _MOST_UNITS:
         raise TooLarge(
@@ -30,7 +38,7 @@ def identity(n: int, depth: int = 0) -> ReLUNetwork:
 
 def relu(network: ReLUNetwork) -> ReLUNetwork:
     """max(network, 0), one layer deeper."""
-    return ReLUNetwork([*_checked(network)._layers, (sparse.eye_array(network.outputs), 0)])
+    return ReLUNetwork([*_checked(network)._layers, *_carried(network.outputs, 1)])
 
 
 def deepen(network: ReLUNetwork, depth: int, nonnegative: bool = False) -> ReLUNetwork:
@@ -38,11 +46,15 @@ def deepen(network: ReLUNetwork, depth: int, nonnegative: bool = False) -> ReLUN
     gap = integer(depth, "depth", _checked(network).depth) - network.depth
     if not gap:
         return network
-    eye = sparse.eye_array(network.outputs)
     if nonnegative:
-        return ReLUNetwork([*network._layers, *[(eye, 0)] * gap])
-    carry = [(sparse.eye_array(2 * network.outputs), 0)] * (gap - 1)
-    return ReLUNetwork([*_both_signs(network), *carry, (sparse.hstack([eye, -eye]), 0)])
+        return ReLUNetwork([*network._layers, *_carried(network.outputs, gap)])
+    eye, carried = sparse.eye_array(network.outputs), _carried(2 * network.outputs, gap - 1)
+    return ReLUNetwork([*_both_signs(network), *carried, (sparse.hstack([eye, -eye]), 0)])
+
+
+def carry(n: int, depth: int) -> ReLUNetwork:
+    """The identity on n nonnegative inputs, with `depth` hidden layers."""
+    return ReLUNetwork(_carried(n, depth + 1))
 
 
 def compose(outer: ReLUNetwork, inner: ReLUNetwork) -> ReLUNetwork:
@@ -122,12 +134,20 @@ def maximum(k: int) -> ReLUNetwork:
 
 
 def minimum(k: int) -> ReLUNetwork:
-    """The smallest of k inputs, exactly, with the counts of `maximum`."""
+    """The smallest of k inputs, exactly, with the counts of `maximum`.
+
+    >>> minimum(3)([1, -4, 9])
+    np.float64(-4.0)
+    """
     largest = maximum(k)
     return fuse(affine([[-1]]), fuse(largest, affine(-sparse.eye_array(largest.inputs))))
 
 
-def _both_signs(network: ReLUNetwork) -> list[Layer]:
+def _carried(n: int, count: int) -> tuple[Layer, ...]:
+    return affine(sparse.eye_array(n))._layers * count
+
+
+def _both_signs(network: ReLUNetwork) -> list[tuple[sparse.csr_array, np.ndarray]]:
     *before, (matrix, bias) = network._layers
     return [*before, (sparse.vstack([matrix, -matrix]), np.concatenate([bias, -bias]))]
 

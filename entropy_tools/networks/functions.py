@@ -1,27 +1,20 @@
-"""Networks for smooth functions, and for sums of smooth functions times indicators."""
-
-import math
-from collections.abc import Sequence
-from functools import partial
+"""Networks for a smooth function: one gated polynomial for each patch."""
 
 import numpy as np
 from scipy import sparse
 
 from ..exact import brief
-from ..models import smoothness
-from ..models.coordinates import place
 from ..models.explicit import Function
-from ..models.pieces import Box, Piece, Refinement
+from ..models.function_model import FunctionModel
 from ..models.polynomials import SAFETY, ULP, enclose
 from ..models.region import Region
 from ..results import Step
 from .approximation import Request
-from .calculus import add, affine, deepen, fuse, parallel, relu
-from .gadget import box_penalties
-from .indicators import IndicatorPlanner
+from .calculus import affine, carry, fuse, parallel, relu
+from .gadget import box_penalties, power_of_two_below
 from .monomials import Monomials
 from .network import ReLUNetwork
-from .patches import FINEST, Grids, faces, norm, power_of_two_below
+from .patches import FINEST, Grids, faces, norm
 from .reach import FLOAT64, SINGULAR, Shortfall
 
 
@@ -30,40 +23,13 @@ class FunctionPlanner:
 
     def __init__(self, function: Function, m: int, request: Request, region: Region | None = None) -> None:
         self.function, self.m, self.p = function, m, float(request.p)
-        self.region = region or Region(function.n, [()])
-        cube, name = Box.cube(function.n), f"the function {function.formula.quoted}"
-        bound = partial(smoothness.across_faces, function, self.region.misses, cube)
-        axes = tuple(sorted({*function.axes, *(range(function.n) if region else ())}))
-        self.smoothness = smoothness.certify(bound, cube, axes, m, name, effort=0)
-        self._require_values(name)
-        if self.smoothness.bound == math.inf:
-            raise ValueError(self.smoothness.obstacle)
-        top = smoothness.certify(bound, cube, axes, 0, name, effort=16).bound
-        if not top < 1e100:
-            raise ValueError(f"{name} must stay below 1e100")
+        model = FunctionModel(function, m, region)
         #: A power of two above the absolute value.
-        self.scale = 2 * power_of_two_below(max(top, 1e-100))
-
-        def make(_: int, box: Box) -> Piece | None:
-            if self.region.misses(box) or function.enclose(box).defined is False:
-                return None
-            return function.piece(box, m)
-
-        def cost(piece: Piece) -> float:
-            known = piece.deviation < math.inf
-            return min(piece.deviation / self.scale, 10) ** self.p * piece.measure if known else math.inf
-
-        self.refinement = Refinement([(0, cube)], make, cost, request.effort)
-
-    def _require_values(self, name: str) -> None:
-        """Raise on finding a box of the region in which the function has no value."""
-        boxes, axes = [Box.cube(self.function.n)], tuple(range(self.function.n))
-        for box in boxes:
-            defined = self.function.enclose(box).defined
-            if defined is False and self.region.fills(box):
-                raise ValueError(f"{name} has no value at {place(box.centre)}")
-            if not defined and len(boxes) < 1000 and not self.region.misses(box):
-                boxes += box.halves(axes)
+        self.scale = 2 * power_of_two_below(max(model.top, 1e-100))
+        self.smoothness, self.refinement = (
+            model.smoothness,
+            model.refinement(self.scale, self.p, request.effort),
+        )
 
     def __call__(self, eps: float) -> "FunctionPlan":
         return FunctionPlan(self, eps)
@@ -132,43 +98,10 @@ class FunctionPlan:
         # Moving all boxes down by one ramp takes the seams off the round points at which people look.
         lower, upper = faces(lower, upper, (-self.ramp, -self.ramp), len(powers))
         penalties = box_penalties(lower, upper, self.ramp)
-        carried = deepen(affine(sparse.eye_array(len(powers))), 1, nonnegative=True)
         gated = affine(
             sparse.hstack([sparse.csr_array(coefficients[:, 1:]), sparse.diags_array(-fines)]),
             coefficients[:, 0],
         )
         total = ReLUNetwork([(np.ones((1, len(fines))), 0), ([[1]], self.floor)])
-        patched = fuse(total, relu(fuse(gated, parallel(carried, penalties))))
+        patched = fuse(total, relu(fuse(gated, parallel(carry(len(powers), 1), penalties))))
         return fuse(patched, self.monomials.network())
-
-
-class PiecewisePlan:
-    """The sum of the functions, each switched off outside its region by a gate with no multiplication."""
-
-    def __init__(self, planners: Sequence[tuple[FunctionPlanner, IndicatorPlanner]], eps: float) -> None:
-        share, self.parts = eps / len(planners), []
-        for of_function, of_region in planners:
-            function = of_function(share / 2)
-            if not function.error < share:
-                raise Shortfall(FLOAT64)
-            self.parts.append((function, of_region((share - function.error) / function.bound)))
-        self.error = sum(f.error + f.bound * a.error for f, a in self.parts) * SAFETY
-        depth = max(plan.monomials.depth for part in self.parts for plan in part) + 6
-        self.most_size = sum(f.most_size + a.most_size + 4 * depth + 32 for f, a in self.parts)
-        self.step = Step(
-            "piecewise-network",
-            "Each piece adds the error of its function, and that of its indicator times a bound G on |g|.",
-            r"\|\Phi - \sum_i g_i \chi_i\|_p \le \sum_i (\|\tilde g_i - g_i\|_p + G_i \lambda(W_i)^{1/p})",
-            {f"G{i}": brief(f.bound, "up") for i, (f, _) in enumerate(self.parts)},
-            parents=tuple(plan.step for part in self.parts for plan in part),
-        )
-
-    def network(self) -> ReLUNetwork:
-        gated = []
-        for function, indicator in self.parts:
-            fine = 2 * power_of_two_below(function.bound)
-            # The first layer holds the positive and negative parts of g, and 1 - y.
-            signs = ([[1, 0], [-1, 0], [0, -1]], [0, 0, 1])
-            gate = ReLUNetwork([signs, ([[1, 0, -fine], [0, 1, -fine]], 0), ([[1, -1]], 0)])
-            gated.append(fuse(gate, parallel(function.network(), indicator.network())))
-        return add(*gated)

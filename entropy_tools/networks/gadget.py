@@ -1,15 +1,20 @@
 """The penalty gadget: the indicator of one side of a boundary within a box, with no multiplication."""
 
-from typing import Any
+import math
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import sparse
 
 from .calculus import affine, deepen, fuse, parallel, relu
 from .network import ReLUNetwork
 
 
-def box_penalties(lower: Any, upper: Any, ramp: Any) -> ReLUNetwork:
+def power_of_two_below(value: float) -> float:
+    return math.ldexp(0.5, math.frexp(value)[1])
+
+
+def box_penalties(lower: ArrayLike, upper: ArrayLike, ramp: ArrayLike) -> ReLUNetwork:
     """For each box (a row of `lower` and `upper`), the sum over its faces of r(1 - depth inside / ramp).
 
     The sum is 0 at least `ramp` inside every face, and at least 1 outside the open box. A face at infinity
@@ -34,7 +39,7 @@ def box_penalties(lower: Any, upper: Any, ramp: Any) -> ReLUNetwork:
 
 
 def penalty_gadget(
-    margins: ReLUNetwork, lower: Any, upper: Any, box_ramp: Any, side_ramp: Any
+    margins: ReLUNetwork, lower: ArrayLike, upper: ArrayLike, box_ramp: ArrayLike, side_ramp: ArrayLike
 ) -> ReLUNetwork:
     """Output i is about the indicator of {x in box i : margins(x)[i] > 0}, two layers deeper than `margins`.
 

@@ -5,18 +5,18 @@ import math
 import numpy as np
 from scipy import sparse
 
-from ..exact import ball, ball_arithmetic, brief, round_up
-from ..models import smoothness
+from ..exact import brief
 from ..models.polynomials import SAFETY, ULP
 from ..models.region import Region, doubt
+from ..models.smoothness import of_region
 from ..results import Step
 from .approximation import Request
 from .calculus import affine, fuse, relu
-from .gadget import penalty_gadget
+from .gadget import penalty_gadget, power_of_two_below
 from .monomials import Monomials
 from .network import ReLUNetwork
-from .patches import FINEST, Grids, faces, power_of_two_below
-from .reach import FLOAT64, SINGULAR, Shortfall
+from .patches import FINEST, Grids, faces
+from .reach import FLOAT64, SINGULAR, Shortfall, norm_of_volume
 
 
 class IndicatorPlanner:
@@ -24,7 +24,7 @@ class IndicatorPlanner:
 
     def __init__(self, region: Region, m: int, request: Request) -> None:
         self.region, self.m, self.p = region, m, request.p
-        self.smoothness = smoothness.of_region(region, m, effort=0)
+        self.smoothness = of_region(region, m)
         self.refinement = region.refinement(m, request.effort)
 
     def __call__(self, eps: float) -> "IndicatorPlan":
@@ -59,9 +59,7 @@ class IndicatorPlan:
             "ramps": self.side_ramp * graphs.sum() + 2 * self.box_ramp * planes,
             "rounding": float(2 * (grids.rounding + 8 * ULP) @ graphs),
         }
-        self.wrong = sum(parts.values()) * SAFETY
-        with ball_arithmetic():
-            self.error = round_up(ball(self.wrong) ** ball(1 / planner.p)) if self.wrong else 0.0
+        self.error = norm_of_volume(sum(parts.values()) * SAFETY, planner.p)
         gates = sum(len(term) + 3 for term in self.region.terms) + len(self.region.sides)
         self.most_size = grids.most_size(5) + self.monomials.most_size + gates + 8
         self.step = Step(

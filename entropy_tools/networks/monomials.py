@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from ..models.polynomials import ULP, Index, indices, indices_below
-from .calculus import affine, deepen, fuse, parallel, relu
+from .calculus import affine, carry, fuse, parallel, relu
 from .network import ReLUNetwork
 from .products import squares
 
@@ -23,20 +23,18 @@ class Monomials:
         self, n: int, groups: Iterable[tuple[int, ...]], order: int, variables: int, accuracy: float
     ) -> None:
         higher = {alpha for axes in set(groups) for alpha in indices_below(n, axes, order) if sum(alpha) > 1}
-        self.n, self.powers = n, [*indices(n, tuple(range(n)), 1), *sorted(higher, key=lambda a: (sum(a), a))]
-        self.rounds, self.stages = (
-            max(order - 2, 0).bit_length(),
-            order // (2 * variables) + min(variables, 2),
-        )
+        self.n = n
+        self.powers = [*indices(n, tuple(range(n)), 1), *sorted(higher, key=lambda a: (sum(a), a))]
+        self.rounds = max(order - 2, 0).bit_length()
+        self.stages = order // (2 * variables) + min(variables, 2)
         # A round doubles the error so far, and adds twice that of a square.
         growth = 2**self.rounds - 1 if higher else 0
         self.pieces = max(1, math.ceil((growth / (2 * max(accuracy, 2.0**-50))) ** (0.5 / self.stages)))
         self.error = growth * self.pieces ** (-2.0 * self.stages) / 2 + bool(higher) * 32**self.rounds * ULP
         each = self.stages * (4 * self.pieces + 6) + 4 * self.pieces
-        count = len(self.powers)
-        self.most_size = 2 * n + (count * self.rounds + len(higher)) * each * bool(higher)
-        self.depth = 2 * self.stages * self.rounds + bool(self.rounds)
-        self.most_size += self.depth * count
+        count, self.depth = len(self.powers), 2 * self.stages * self.rounds + bool(self.rounds)
+        squared = count * self.rounds + len(higher) if higher else 0
+        self.most_size = 2 * n + squared * each + self.depth * count
 
     def network(self) -> ReLUNetwork:
         network = affine(sparse.eye_array(self.n), 0.5)
@@ -48,7 +46,7 @@ class Monomials:
         """Double the `degree` of the known powers, by a b = 2 ((a+b)/2)^2 - a^2/2 - b^2/2."""
         known = {alpha: i for i, alpha in enumerate(self.powers) if sum(alpha) <= degree}
         wanted = [alpha for alpha in self.powers if degree < sum(alpha) <= 2 * degree]
-        carried = deepen(affine(sparse.eye_array(len(known))), 2 * self.stages - 1, nonnegative=True)
+        carried = carry(len(known), 2 * self.stages - 1)
         if not wanted:
             return carried
         means: dict[tuple[int, int], int] = {}
@@ -57,8 +55,7 @@ class Monomials:
             i, j = (known[half] for half in _halves(alpha))
             for pair, weight in (((i, j), 2), ((i, i), -0.5), ((j, j), -0.5)):
                 terms.append((row, len(known) + means.setdefault(pair, len(means)), weight))
-        products = np.eye(len(known) + len(wanted), len(known) + len(means))
-        products[len(known) :] = 0
+        products = np.pad(np.eye(len(known)), ((0, len(wanted)), (0, len(means))))
         for row, column, weight in terms:
             products[row, column] += weight
         averages = np.eye(len(known))[list(means)].mean(axis=1)

@@ -1,38 +1,48 @@
 """A ReLU network with sparse weights."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from ..exact import finite_array
-from ..kernels.threads import map_chunks
 from ..results import cards
 
-Layer: TypeAlias = tuple[sparse.csr_array, np.ndarray]
+#: Up to this many points are faster one by one than as a block.
+_FEW_POINTS = 4
 
-#: Products of a weight with a point in one piece of work, about 0.05 s.
-_CHUNK_WORK = 2 * 10**8
+
+class Layer(NamedTuple):
+    """A layer that has been checked. Networks share these, so nothing may write to one."""
+
+    matrix: sparse.csr_array
+    bias: np.ndarray
+
+    @property
+    def size(self) -> int:
+        return int(self.matrix.nnz + np.count_nonzero(self.bias))
 
 
 def _read_layer(layer: Any, number: int) -> Layer:
+    if isinstance(layer, Layer):
+        return layer
     if not isinstance(layer, tuple | list) or len(layer) != 2:
         raise TypeError(f"layer {number} must be a pair (W, b)")
     given, name = layer[0], f"W of layer {number}"
     if not sparse.issparse(given):
-        given = finite_array(given, name)
+        given = finite_array(given, name, copy=False)
     if given.ndim != 2 or 0 in given.shape:
         raise ValueError(f"{name} must be a matrix with a row for each unit, got shape {given.shape}")
     matrix = sparse.csr_array(given, copy=True)
-    matrix.data = finite_array(matrix.data, f"the data of {name}")
+    matrix.data = finite_array(matrix.data, f"the data of {name}", copy=False)
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
     bias = finite_array(layer[1], f"b of layer {number}")
     if bias.ndim and bias.shape != matrix.shape[:1]:
         raise ValueError(f"b of layer {number} must have shape {matrix.shape[:1]}, got {bias.shape}")
-    return matrix, np.broadcast_to(bias, matrix.shape[:1]).copy()
+    return Layer(matrix, np.broadcast_to(bias, matrix.shape[:1]).copy())
 
 
 class ReLUNetwork:
@@ -54,23 +64,23 @@ class ReLUNetwork:
         if not self._layers:
             raise ValueError("a network needs at least one layer (W, b)")
         for number, (matrix, _) in enumerate(self._layers[1:], 1):
-            if matrix.shape[1] != (before := len(self._layers[number - 1][1])):
+            if matrix.shape[1] != (before := len(self._layers[number - 1].bias)):
                 raise ValueError(
                     f"layer {number} takes {matrix.shape[1]} inputs, but the one before has {before} units"
                 )
 
     @property
-    def layers(self) -> list[Layer]:
+    def layers(self) -> list[tuple[sparse.csr_array, np.ndarray]]:
         """Copies of the pairs (W, b), each W a SciPy CSR array."""
         return [(matrix.copy(), bias.copy()) for matrix, bias in self._layers]
 
     @property
     def inputs(self) -> int:
-        return int(self._layers[0][0].shape[1])
+        return int(self._layers[0].matrix.shape[1])
 
     @property
     def outputs(self) -> int:
-        return len(self._layers[-1][1])
+        return len(self._layers[-1].bias)
 
     @property
     def depth(self) -> int:
@@ -82,7 +92,7 @@ class ReLUNetwork:
 
     @cached_property
     def size(self) -> int:
-        return sum(int(matrix.nnz + np.count_nonzero(bias)) for matrix, bias in self._layers)
+        return sum(layer.size for layer in self._layers)
 
     @cached_property
     def max_weight(self) -> float:
@@ -100,7 +110,8 @@ class ReLUNetwork:
             points = points.reshape(*points.shape, self.inputs)
         if points.shape[-1:] != (self.inputs,):
             raise ValueError(f"x must have shape (points, {self.inputs}), got {points.shape}")
-        values = self._evaluate(points.reshape(-1, self.inputs))
+        rows = points.reshape(-1, self.inputs)
+        values = self._at_few(rows) if len(rows) <= _FEW_POINTS else self._at_many(rows)
         return values.reshape(points.shape[:-1] + (self.outputs,) * (self.outputs > 1))[()]
 
     def plot(self, ax: Any = None, *, target: Any = None, over: Any = None, level: float = 0.5) -> Any:
@@ -112,40 +123,20 @@ class ReLUNetwork:
 
         return decision_region(self, ax, target, self._interval if over is None else over, level)
 
-    def _evaluate(self, points: np.ndarray) -> np.ndarray:
-        from ..kernels.layers import LANES, forward, forward_singly
+    @cached_property
+    def _at_few(self) -> Callable[[np.ndarray], np.ndarray]:
+        from .evaluation import FewPoints, Graph
 
-        out = np.empty((len(points), self.outputs))
-        *plan, rows = self._plan
-        if len(points) == 1:
-            forward_singly(*plan, np.empty(rows), points, out)
-            return out
-
-        def work(start: int, stop: int) -> None:
-            room = np.empty((rows + 1) * LANES)
-            state = room[-room.ctypes.data % 64 // 8 :][: rows * LANES]  # rows begin at cache lines
-            forward(*plan, state.reshape(rows, LANES), points[start:stop], out[start:stop])
-
-        blocks = _CHUNK_WORK // (LANES * (self.size + 16))
-        shared = max(-(-len(points) // (8 * LANES)), blocks // 32)
-        map_chunks(work, len(points), LANES * max(1, min(blocks, shared)))
-        return out
+        return FewPoints(Graph(self._layers))
 
     @cached_property
-    def _plan(self) -> tuple[Any, ...]:
-        """The arguments of the kernel `forward`, and the number of rows of its state."""
-        from ..kernels.layers import schedule
+    def _at_many(self) -> Callable[[np.ndarray], np.ndarray]:
+        from .evaluation import Graph, ManyPoints
 
-        graph = sparse.block_diag([matrix for matrix, _ in self._layers], format="csr")
-        order, slots, rows = schedule(
-            graph.indptr.astype(np.int64), graph.indices.astype(np.int32), self.inputs, self.outputs
-        )
-        graph, biases = graph[order], np.concatenate([bias for _, bias in self._layers])[order]
-        starts = graph.indptr.astype(np.int64)
-        return starts, slots[graph.indices], graph.data, biases, slots[self.inputs + order], rows
+        return ManyPoints(Graph(self._layers))
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_plan"}
+        return {name: value for name, value in vars(self).items() if name not in ("_at_few", "_at_many")}
 
     @property
     def _summary(self) -> str:
@@ -156,8 +147,8 @@ class ReLUNetwork:
 
     def _repr_html_(self) -> str:
         rows = [
-            (str(i), str(W.shape[1]), str(len(b)), str(W.nnz + np.count_nonzero(b)))
-            for i, (W, b) in enumerate(self._layers)
+            tuple(map(str, (number, *layer.matrix.shape[::-1], layer.size)))
+            for number, layer in enumerate(self._layers)
         ]
         layers = cards.table(("layer", "inputs", "units", "nonzero weights"), rows)
         return cards.card(cards.escape_html(self._summary), "", cards.folded("Layers", layers))

@@ -25,10 +25,6 @@ FINEST = 2.0**-50
 _MOST_COUNT = 2.0**40
 
 
-def power_of_two_below(value: float) -> float:
-    return math.ldexp(0.5, math.frexp(value)[1])
-
-
 def norm(values: np.ndarray, measures: np.ndarray, p: float) -> float:
     """An upper bound on the L^p norm of a step function."""
     if not (top := float(values.max(initial=0))):

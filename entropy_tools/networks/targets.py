@@ -1,31 +1,29 @@
-"""The targets of Kinn and Petersen's theorems, on the cube [-1/2, 1/2]^n, and their rows in `approximate`."""
+"""The targets of Kinn and Petersen's theorems, on the cube [-1/2, 1/2]^n."""
 
-import math
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ..exact import at_points, integer
-from ..formulas.parsing import parse, parse_expression, parse_statement
+from ..formulas.parsing import parse, parse_statement
 from ..formulas.tree import RELATIONS, Formula, node
-from ..models.coordinates import NAMES, axes_of, coordinate, dimension_of, evaluate, guarded, in_coordinates
-from ..models.explicit import MOST_ORDER, Function, WallSide
+from ..models.coordinates import (
+    NAMES,
+    axes_of,
+    coordinate,
+    dimension_of,
+    evaluate,
+    guarded,
+    in_coordinates,
+    read_expression,
+)
+from ..models.explicit import WallSide
 from ..models.pieces import Box
 from ..models.region import Region
 from ..sets.traceable import TraceableSet
 from ..sets.traceable.cells import is_listing
-from ..sets.traceable.decomposition import Decomposition, straightened
-from .approximation import Approximation, Request, construction
-from .functions import FunctionPlanner, PiecewisePlan
-from .indicators import IndicatorPlanner
-from .reach import build
-
-DEFAULT_ORDER = 2
-
-
-def _read(source: Any, what: str) -> Formula:
-    return in_coordinates(parse_expression(source, what), what)
+from ..sets.traceable.decomposition import straightened
 
 
 class SmoothFunction:
@@ -36,7 +34,7 @@ class SmoothFunction:
     """
 
     def __init__(self, formula: Any, n: int | None = None) -> None:
-        self.formula = _read(formula, "the function")
+        self.formula = read_expression(formula, "the function")
         self.dimension = dimension_of(self.formula, n, 1)
 
     def __call__(self, x: Any) -> Any:
@@ -59,7 +57,7 @@ class HorizonFunction:
     def __init__(
         self, boundary: Any, n: int | None = None, *, axis: int | None = None, above: bool = True
     ) -> None:
-        self.boundary, self.above = _read(boundary, "the boundary"), bool(above)
+        self.boundary, self.above = read_expression(boundary, "the boundary"), bool(above)
         axis = None if axis is None else integer(axis, "axis", 1, len(NAMES))
         least = axis or min(dimension_of(self.boundary, None, 1) + 1, len(NAMES))
         self.dimension = dimension_of(self.boundary, n, max(least, 2))
@@ -78,7 +76,7 @@ class HorizonFunction:
         """Where the function is 1, in the form that networks are built from."""
         n, name = self.dimension, f"the boundary {self.boundary.quoted}"
         region = Region(n, [[WallSide(self.boundary, self.axis - 1, 2 * self.above - 1, Box.cube(n), name)]])
-        other = straightened(region, lambda: Decomposition(self._statement, n))
+        other = straightened(region, self._statement)
         # Along a singular curve the polynomial can be harder to model than the root.
         return other if n < 3 or other is region else min(other, region, key=Region.early_doubt)
 
@@ -103,6 +101,16 @@ def _as_set(statement: Formula, n: int) -> HorizonFunction | TraceableSet:
     return TraceableSet.from_inequalities(statement, n=n)
 
 
+def _read_function(g: Any, what: str) -> Formula:
+    return g.formula if isinstance(g, SmoothFunction) else read_expression(g, what)
+
+
+def _read_set(A: Any, what: str) -> TraceableSet | HorizonFunction | Formula:
+    return (
+        A if isinstance(A, TraceableSet | HorizonFunction) else in_coordinates(parse_statement(A, what), what)
+    )
+
+
 class PiecewiseSmooth:
     """The sum of g times the indicator of A over the pairs (g, A). Each g needs values on its own A only.
 
@@ -117,17 +125,8 @@ class PiecewiseSmooth:
         pairs = [list(pair) if is_listing(pair) else [] for pair in pieces] if is_listing(pieces) else []
         if not pairs or any(len(pair) != 2 for pair in pairs):
             raise ValueError("pieces must be a list of pairs (formula, set)")
-        formulas = [
-            g.formula if isinstance(g, SmoothFunction) else _read(g, f"the function of piece {i}")
-            for i, (g, _) in enumerate(pairs)
-        ]
-        sets = [
-            A
-            if isinstance(A, TraceableSet | HorizonFunction)
-            else in_coordinates(parse_statement(A, what), what)
-            for i, (_, A) in enumerate(pairs)
-            for what in [f"the set of piece {i}"]
-        ]
+        formulas = [_read_function(g, f"the function of piece {i}") for i, (g, _) in enumerate(pairs)]
+        sets = [_read_set(A, f"the set of piece {i}") for i, (_, A) in enumerate(pairs)]
         given = [A.dimension for A in sets if not isinstance(A, Formula)]
         everything = node("and", *formulas, *(A for A in sets if isinstance(A, Formula)))
         self.dimension = n = dimension_of(everything, n, max(given, default=2))
@@ -150,49 +149,9 @@ class PiecewiseSmooth:
         return f"<PiecewiseSmooth of {len(self.pieces)} piece(s) on [-1/2, 1/2]^{self.dimension}>"
 
 
-def _order(request: Request) -> int:
-    return integer(request.smoothness or DEFAULT_ORDER, "smoothness", 1, MOST_ORDER)
-
-
-@construction.register(TraceableSet)
-@construction.register(HorizonFunction)
-def _(target: TraceableSet | HorizonFunction, request: Request) -> Approximation:
-    planner = IndicatorPlanner(target.region, _order(request), request)
-    return build(planner, request, 1.0, planner.smoothness.order)
-
-
-@construction.register
-def _(target: SmoothFunction, request: Request) -> Approximation:
-    planner = FunctionPlanner(Function(target.formula, target.dimension), _order(request), request)
-    return build(planner, request, 4 * planner.scale, planner.smoothness.order)
-
-
-@construction.register
-def _(target: PiecewiseSmooth, request: Request) -> Approximation:
-    n, m, p = target.dimension, _order(request), request.p
-    # At this order the functions cost no more than the boundaries.
-    functions = [(Function(g, n), A.region) for g, A in target.pieces]
-    order = min(math.ceil(m * n / (p * max(n - 1, 1))), *(g.most_order for g, _ in functions))
-    planners = [
-        (FunctionPlanner(g, order, request, region), IndicatorPlanner(region, m, request))
-        for g, region in functions
-    ]
-    certified = min(
-        min(
-            A.smoothness.order,
-            m if g.smoothness.order == order else math.floor(g.smoothness.order * p * max(n - 1, 1) / n),
-        )
-        for g, A in planners
-    )
-    scale = 8 * len(planners) * max(g.scale for g, _ in planners)
-    return build(partial(PiecewisePlan, planners), request, scale, certified)
-
-
-@construction.register(str)
-@construction.register(Formula)
-def _(target: Any, request: Request) -> Approximation:
+def read_target(source: Any) -> SmoothFunction | HorizonFunction | TraceableSet:
     """An expression is a smooth function, "x2 > ..." is a horizon function, and other statements are sets."""
-    formula = in_coordinates(parse(target, "the target"), "the target")
-    if not formula.is_statement:
-        return construction(SmoothFunction(formula), request)
-    return construction(_as_set(formula, dimension_of(formula, None, 2)), request)
+    formula = in_coordinates(parse(source, "the target"), "the target")
+    return (
+        _as_set(formula, dimension_of(formula, None, 2)) if formula.is_statement else SmoothFunction(formula)
+    )

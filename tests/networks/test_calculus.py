@@ -49,6 +49,27 @@ def test_one_point_gives_the_same_bits_as_a_batch(depth):
     assert np.array_equal([f(point) for point in x], f(x))
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_one_point_through_wide_layers_with_rows_of_many_lengths(seed):
+    rng = np.random.default_rng(seed)
+    widths = [3, *rng.integers(1, 200, 3)]
+    f = nn.ReLUNetwork(
+        (rng.normal(size=shape) * (rng.random(shape) < 2 / shape[1]), rng.normal(size=shape[0]))
+        for shape in zip(widths[1:], widths, strict=False)
+    )
+    x = rng.normal(size=(5, 3))
+    assert np.array_equal([f(point) for point in x], f(x)) and np.allclose(f(x), dense_values(f, x))
+
+
+def test_networks_share_no_weights_with_the_caller():
+    W, b = sparse.csr_array([[1.0, 2]]), np.array([3.0])
+    f = nn.affine(W, b)
+    g = nn.ReLUNetwork(layers := f.layers)
+    for matrix, bias in [(W, b), *layers]:
+        matrix.data[:], bias[:] = 0, 0
+    assert f([1, 1]) == g([1, 1]) == 6
+
+
 def test_many_points_in_many_chunks():
     rng = np.random.default_rng(0)
     f, x = random_network(rng, 2, 3, 3), rng.integers(-9, 10, (300_001, 2))

@@ -12,7 +12,7 @@ import entropy_tools as et
 from entropy_tools.calculator.questions import read_question
 from entropy_tools.networks import ReLUNetwork, ReLUNetworks
 from entropy_tools.networks.classes import lower_bounds, upper_bounds
-from entropy_tools.networks.classes.net import network_from_slots
+from entropy_tools.networks.classes.inspection import network_from_slots
 
 classes = st.builds(
     ReLUNetworks,

@@ -9,7 +9,7 @@ import sympy
 
 from entropy_tools import TraceableSet
 from entropy_tools.results import TooLarge
-from entropy_tools.sets.traceable import Root, decomposition
+from entropy_tools.sets.traceable import Root, signs
 
 WHOLE = ("-1/2", "1/2")
 solve = TraceableSet.from_inequalities
@@ -98,8 +98,8 @@ def test_random_conics_against_counting(seed):
     atoms = ["{}*x^2 + {}*x*y + {}*y^2 + {}*x/3 + {}*y/3 + {}/20 > 0".format(*row) for row in weights]
     A = solve("({} and {}) or not {}".format(*atoms), clip=True)
     x, y = points = rng.uniform(-0.5, 0.5, (2, 200_000))
-    signs = weights @ [x**2, x * y, y**2, x / 3, y / 3, 0 * x + 1 / 20] > 0
-    inside = (signs[0] & signs[1]) | ~signs[2]
+    positive = weights @ [x**2, x * y, y**2, x / 3, y / 3, 0 * x + 1 / 20] > 0
+    inside = (positive[0] & positive[1]) | ~positive[2]
     assert np.array_equal(A.indicator(points.T), inside)
     assert [cells_holding(A, point) for point in points.T[:60]] == inside[:60].astype(int).tolist()
     fine, coarse = A.volume(1e-8), A.volume(1e-2)
@@ -126,7 +126,7 @@ def test_roots_against_counting(text):
 
 
 def test_a_large_decomposition_is_refused_before_it_is_lifted(monkeypatch):
-    monkeypatch.setattr(decomposition.Decomposition, "_decide", lambda *_: pytest.fail("a cell was lifted"))
+    monkeypatch.setattr(signs.SignTable, "decide", lambda *_: pytest.fail("a cell was lifted"))
     centres = np.random.default_rng(0).uniform(-0.3, 0.3, (16, 3))
     balls = ("(x - {:.2f})^2 + (y - {:.2f})^2 + (z - {:.2f})^2 < 0.03".format(*c) for c in centres)
     with pytest.raises(TooLarge, match="roots of more than"):

@@ -8,9 +8,8 @@ import numpy as np
 from scipy import sparse
 
 from ..calculus import affine, fuse
-from ..gadget import penalty_gadget
+from ..gadget import penalty_gadget, power_of_two_below
 from ..network import ReLUNetwork
-from ..patches import power_of_two_below
 from .expansions import Boundary, expand
 from .ridges import BoxWaves, Ridges
 

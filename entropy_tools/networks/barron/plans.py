@@ -2,17 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 
-from ...exact import ball, ball_arithmetic, brief, round_up
+from ...exact import brief, round_up
 from ...fourier.cosines import first_moment
 from ...results import Step
 from ..approximation import Request
 from ..network import ReLUNetwork
-from ..reach import FLOAT64, Shortfall
+from ..reach import FLOAT64, Shortfall, norm_of_volume
 from .pieces import BoxPiece, Ramps, classifier_network
 from .ridges import Ridges
 
@@ -25,11 +24,6 @@ _POINTS, _STANDARD_ERRORS = 4096, 5
 _PILOT_STEPS, _PILOT_DRAWS = 256, 4
 #: A certificate is worth this many units, or this many times the units that sampling is expected to need.
 _FEW_UNITS, _WORTH = 512, 4
-
-
-def norm_of(volume: float, p: Fraction) -> float:
-    with ball_arithmetic():
-        return round_up(ball(min(volume, 1.0)) ** ball(1 / p))
 
 
 def size_with(pieces: Sequence[BoxPiece], units: float) -> float:
@@ -144,7 +138,7 @@ class Interpolation:
         self.counts, error = at(low)
         self.units = 2 * sum(float(count.sum()) for count in self.counts)
         self.most_size = size_with(planner.pieces, self.units)
-        self.error = norm_of((error + ramps.volume) * _SAFETY, planner.request.p)
+        self.error = norm_of_volume((error + ramps.volume) * _SAFETY, planner.request.p)
         self.step = Step(
             "barron-interpolation",
             "Each term of each boundary is interpolated along its own direction, or left out. The network lies "
@@ -171,7 +165,7 @@ class Sampling:
         self.planner, self.N, self.ramps, self.allowed = planner, N, ramps, allowed
         self.expected = max(1.0, (planner.pilot / (allowed - ramps.volume)) ** 2)
         self.most_size = size_with(planner.pieces, 2 * (2 * self.expected + len(planner.pieces)))
-        self.error = norm_of(allowed, planner.request.p)
+        self.error = norm_of_volume(allowed, planner.request.p)
         self.step = Step("barron-sampling", "Nothing has been drawn yet.", status="unknown")
 
     def network(self) -> ReLUNetwork:
@@ -185,7 +179,7 @@ class Sampling:
         for _ in range(100):
             draw = Draw(planner.pieces, planner.steps(total), self.ramps, rng)
             if draw.volume <= self.allowed:
-                self.error, self.step = norm_of(draw.volume, planner.request.p), draw.step(self.N)
+                self.error, self.step = norm_of_volume(draw.volume, planner.request.p), draw.step(self.N)
                 return classifier_network(planner.pieces, draw.ridges, self.ramps)
             total = min(total * min(max((draw.volume / self.allowed) ** 2, 1.2), 4), room)
         raise ValueError("no draw within max_size was accurate enough: raise max_size, or change rng")

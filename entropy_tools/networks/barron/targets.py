@@ -3,7 +3,7 @@
 import math
 from fractions import Fraction
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from flint import arb
@@ -13,15 +13,15 @@ from ...fourier.cosines import imaginary_part
 from ...fourier.polynomial import TrigPolynomial
 from ...results import TooLarge
 from ...sets.horizons import Horizon, Piece, PiecewiseClassifier
-from ..approximation import DEFAULT_MAX_SIZE, Approximation, Request, construction
-from ..patches import power_of_two_below
-from ..reach import Plan, build
+from ..approximation import DEFAULT_MAX_SIZE, Approximation, Request
+from ..classes import ReLUNetworks
+from ..gadget import power_of_two_below
+from ..reach import Plan, build, norm_of_volume
 from .expansions import Boundary
 from .pieces import BoxPiece, Ramps, classifier_network
-from .plans import Draw, Planner, norm_of, size_with
+from .plans import Draw, Planner, size_with
 
-if TYPE_CHECKING:
-    from ..classes import ReLUNetworks
+CLASSIFIERS, _UNIT = (Horizon, PiecewiseClassifier), (0, 1)
 
 
 def _read_pieces(target: Any, volume: float) -> list[BoxPiece]:
@@ -52,9 +52,7 @@ def _read_pieces(target: Any, volume: float) -> list[BoxPiece]:
     return pieces
 
 
-@construction.register(Horizon)
-@construction.register(PiecewiseClassifier)
-def _(target: Any, request: Request) -> Approximation:
+def approximate_classifier(target: Horizon | PiecewiseClassifier, request: Request) -> Approximation:
     if request.smoothness is not None:
         raise ValueError("the rate for a Barron boundary does not depend on a smoothness: leave it out")
     plain = Planner(_read_pieces(target, math.inf), request)  # every sum of bumps is replaced by its level
@@ -64,9 +62,7 @@ def _(target: Any, request: Request) -> Approximation:
         volume = eps ** float(request.p)
         return (plain if plain.truncation <= 0.49 * volume else finer(power_of_two_below(volume)))(eps)
 
-    found = build(plan, request, 1.0, 0)
-    found.smoothness, found._interval = None, (0, 1)
-    return found
+    return build(plan, request, 1.0, None, _UNIT)
 
 
 def barron_network(target: Horizon | PiecewiseClassifier, N: int, rng: Seed = 0) -> Approximation:
@@ -91,12 +87,11 @@ def barron_network(target: Horizon | PiecewiseClassifier, N: int, rng: Seed = 0)
     ramps = Ramps(pieces, units)
     draw = Draw(pieces, [units // 2] * len(pieces), ramps, np.random.default_rng(rng))
     network = classifier_network(pieces, draw.ridges, ramps)
-    found = Approximation(network, norm_of(draw.volume, Fraction(1)), Fraction(1), draw.step(units))
-    found._interval = (0, 1)
-    return found
+    error = norm_of_volume(draw.volume, Fraction(1))
+    return Approximation(network, error, Fraction(1), draw.step(units), None, _UNIT)
 
 
-def barron_class(d: int, M: int, N: int, R: Real = 1) -> "ReLUNetworks":
+def barron_class(d: int, M: int, N: int, R: Real = 1) -> ReLUNetworks:
     """The networks with values in [0, 1] that Theorem 5.3 allows for M boundaries of Barron constant R.
 
     The theorem's unknown constant tau is taken as 1, and an R below 1 as 1.
@@ -104,8 +99,6 @@ def barron_class(d: int, M: int, N: int, R: Real = 1) -> "ReLUNetworks":
     >>> barron_class(d=4, M=1, N=100)
     ReLUNetworks(d=4, width=118, size=86400, max_weight=80, depth=3, unit_range=True)
     """
-    from ..classes import ReLUNetworks
-
     d, M, N = integer(d, "d", 2), integer(M, "M", 1), integer(N, "N", 1)
     with ball_arithmetic():
         moment = ball(max(positive(R, "R"), Fraction(1)))

@@ -1,25 +1,52 @@
-"""What can be read off the weights of one network: the units that matter, and the range of its values."""
+"""What can be read off the weights of one network: their slots, the units that matter, and its range."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from flint import arb
+from scipy import sparse
 
 from ...exact import ball_arithmetic, round_down, round_up
 from ..network import ReLUNetwork
+from .architecture import Architecture
+
+
+def network_from_slots(shape: Architecture, slots: Any, values: Any) -> ReLUNetwork:
+    """The network with `values` in these slots and zeros elsewhere."""
+    slots, values, layers = np.asarray(slots, dtype=np.int64), np.asarray(values, dtype=float), []
+    for (columns, rows), (start, stop) in zip(
+        pairwise(shape.units), pairwise(shape.layer_starts), strict=True
+    ):
+        here = (start <= slots) & (slots < stop)
+        places = np.divmod(slots[here] - start, columns + 1)
+        table = sparse.csr_array((values[here], places), shape=(rows, columns + 1))
+        layers.append((table[:, :columns], table[:, columns:].toarray().ravel()))
+    return ReLUNetwork(layers)
+
+
+def slots_of(shape: Architecture, network: ReLUNetwork) -> list[tuple[int, float]]:
+    """The nonzero weights of a network that fits the architecture, by rising slot."""
+    found: list[tuple[int, float]] = []
+    for (matrix, bias), columns, start in zip(network._layers, shape.units, shape.layer_starts, strict=False):
+        entries, biased = matrix.tocoo(), np.flatnonzero(bias)
+        rows = np.append(entries.row, biased).astype(np.int64)
+        slots = start + rows * (columns + 1) + np.append(entries.col, np.full(len(biased), columns))
+        found += zip(slots.tolist(), np.append(entries.data, bias[biased]).tolist(), strict=True)
+    return sorted(found)
 
 
 def without_idle_units(network: ReLUNetwork) -> ReLUNetwork:
     """The same function without the hidden units that have no path to the output. An emptied layer keeps a zero."""
-    layers = network.layers
+    layers: list[tuple[sparse.csr_array, np.ndarray]] = list(network._layers)
     for number in range(network.depth, 0, -1):
         (matrix, bias), (before, before_bias) = layers[number], layers[number - 1]
         used = np.flatnonzero(np.bincount(matrix.indices, minlength=1))
-        if len(used):
+        if not len(used):
+            zero = sparse.csr_array((1, before.shape[1])), np.zeros(1)
+            layers[number - 1 : number + 1] = zero, (matrix[:, :1], bias)
+        elif len(used) < len(before_bias):
             layers[number - 1 : number + 1] = (before[used], before_bias[used]), (matrix[:, used], bias)
-        else:
-            layers[number - 1 : number + 1] = (before[:1] * 0, np.zeros(1)), (matrix[:, :1], bias)
-            layers[number - 1][0].eliminate_zeros()
     return ReLUNetwork(layers)
 
 
@@ -28,7 +55,7 @@ def value_range(network: ReLUNetwork, lower: Any, upper: Any) -> tuple[float, fl
     """An interval that holds the first output on the box with these corners, by interval arithmetic."""
     ends = [(arb(float(low)), arb(float(high))) for low, high in zip(lower, upper, strict=True)]
     zero = arb(0)
-    for number, (matrix, bias) in enumerate(network.layers):
+    for number, (matrix, bias) in enumerate(network._layers):
         if number:
             ends = [(low if low > 0 else zero, high if high > 0 else zero) for low, high in ends]
         starts, columns, weights = matrix.indptr.tolist(), matrix.indices.tolist(), matrix.data.tolist()

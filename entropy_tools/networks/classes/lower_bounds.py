@@ -7,20 +7,10 @@ from functools import cache
 
 from flint import arb
 
-from ...exact import ball, ball_arithmetic, best_integer, brief, round_down
+from ...exact import ball, ball_arithmetic, best_integer, round_down
 from ...results import Step
 from ...sets.base import Ask, End, Question, rule
 from .architecture import Architecture
-
-
-@rule("packing", side="lower")
-def constants(question: Question, ask: Ask) -> Iterator[End]:
-    space = question.space
-    low, high = (0, min(space.max_weight, 1)) if space.unit_range else (-space.max_weight, space.max_weight)
-    text = (
-        f"The class contains the constants from {brief(low, 'up')} to {brief(high, 'down')}, spaced evenly."
-    )
-    yield End.counted("lower", math.ceil((high - low) / question.eps), Step("constants", text))
 
 
 def most_folds(shape: Architecture, knots: int) -> int:

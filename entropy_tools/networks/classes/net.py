@@ -3,12 +3,9 @@
 from bisect import bisect_right
 from fractions import Fraction
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
-import numpy as np
 from flint import fmpz
-from scipy import sparse
 
 from ...counting.digits import from_digits, to_digits
 from ...counting.subsets import sparse_words, subset_at, subset_rank
@@ -18,36 +15,14 @@ from ...sets.base import Question
 from ...sets.witnesses.sampling import check_round_trips
 from ..network import ReLUNetwork
 from .architecture import Architecture
+from .inspection import network_from_slots, slots_of
+from .members import require_member
 from .upper_bounds import height_step, rounded_count, rounding_step
 
 #: Ranking a support takes time quadratic in its size.
 MOST_WEIGHTS = 20_000
 #: A level is stored as a float, which moves it by at most this share of the bound on the weights.
 _STORAGE = Fraction(1, 2**52)
-
-
-def network_from_slots(shape: Architecture, slots: Any, values: Any) -> ReLUNetwork:
-    """The network with `values` in these slots and zeros elsewhere."""
-    slots, values, layers = np.asarray(slots, dtype=np.int64), np.asarray(values, dtype=float), []
-    for (columns, rows), (start, stop) in zip(
-        pairwise(shape.units), pairwise(shape.layer_starts), strict=True
-    ):
-        here = (start <= slots) & (slots < stop)
-        places = np.divmod(slots[here] - start, columns + 1)
-        table = sparse.csr_array((values[here], places), shape=(rows, columns + 1))
-        layers.append((table[:, :columns], table[:, columns:].toarray().ravel()))
-    return ReLUNetwork(layers)
-
-
-def slots_of(shape: Architecture, network: ReLUNetwork) -> list[tuple[int, float]]:
-    """The nonzero weights of a network that fits the architecture, by rising slot."""
-    found: list[tuple[int, float]] = []
-    for (matrix, bias), columns, start in zip(network.layers, shape.units, shape.layer_starts, strict=False):
-        entries, biased = matrix.tocoo(), np.flatnonzero(bias)
-        rows = np.append(entries.row, biased).astype(np.int64)
-        slots = start + rows * (columns + 1) + np.append(entries.col, np.full(len(biased), columns))
-        found += zip(slots.tolist(), np.append(entries.data, bias[biased]).tolist(), strict=True)
-    return sorted(found)
 
 
 class RoundedWeights(Net):
@@ -100,7 +75,7 @@ class RoundedWeights(Net):
 
     def encode(self, x: Any) -> int:
         slots, digits = [], []
-        for slot, value in slots_of(self._shape, self.space.require_member(x)):
+        for slot, value in slots_of(self._shape, require_member(self.space, x)):
             if level := min(round(Fraction(abs(value)) / self.spacing), self.levels):
                 slots.append(slot)
                 digits.append(2 * (level - 1) + (value < 0))
@@ -147,7 +122,7 @@ class OneNetwork(Net):
         return round_up(self._radius)
 
     def encode(self, x: Any) -> int:
-        self.space.require_member(x)
+        require_member(self.space, x)
         return 0
 
     def derivation(self) -> Step:

@@ -1,51 +1,52 @@
 """The polynomials whose signs decide a statement built from +, *, /, roots, abs, min and max."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import reduce
 from itertools import combinations, product
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-from flint import fmpq, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
-from ...formulas.tree import RELATIONS, Formula, FormulaError
+from ...formulas.tree import Formula, FormulaError
 from ...models.coordinates import NAMES, minus
 
 #: A numerator and a denominator.
-Quotient: TypeAlias = tuple[Any, Any]
+Quotient: TypeAlias = tuple[fmpq_mpoly, fmpq_mpoly]
 
 _MOST_ROOTS, _MOST_BRANCHES, _MOST_TERMS, _MOST_BITS = 6, 256, 20_000, 4000
 #: The highest degree of a boundary, by the number of its variables.
 MOST_DEGREE = {1: 24, 2: 24, 3: 12}
 
 
-def ring(n: int) -> Any:
+def ring(n: int) -> fmpq_mpoly_ctx:
     return fmpq_mpoly_ctx.get(NAMES[:n], "lex")
 
 
-def factors(polynomial: Any) -> dict[str, Any]:
+def factors(polynomial: fmpq_mpoly) -> dict[str, fmpq_mpoly]:
     """The irreducible factors, each in one normal form and keyed by it."""
     return {str(factor): factor for factor, _ in polynomial.factor()[1]}
 
 
-def by_power(polynomial: Any, axis: int) -> dict[int, Any]:
-    """The coefficients with respect to one variable."""
-    groups: dict[int, dict[tuple[int, ...], Any]] = {}
+def by_power(polynomial: fmpq_mpoly, axis: int) -> list[fmpq_mpoly]:
+    """The coefficients with respect to one variable, the constant first."""
+    groups: list[dict[tuple[int, ...], fmpq]] = [{} for _ in range(polynomial.degrees()[axis] + 1)]
     for alpha, value in polynomial.terms():
-        groups.setdefault(int(alpha[axis]), {})[(*alpha[:axis], 0, *alpha[axis + 1 :])] = value
-    return {power: polynomial.context().from_dict(terms) for power, terms in groups.items()}
+        groups[alpha[axis]][(*alpha[:axis], 0, *alpha[axis + 1 :])] = value
+    return list(map(polynomial.context().from_dict, groups))
 
 
-def sign_polynomials(statement: Formula, n: int) -> tuple[list[Any], bool]:
-    """Irreducible polynomials off whose zeros the statement is locally constant.
+def sign_polynomials(relations: Iterable[Formula], n: int) -> tuple[list[dict[str, fmpq_mpoly]], bool]:
+    """For each relation, irreducible polynomials off whose zeros it is locally constant, by their names.
 
-    The flag is True if their signs may not determine the statement, which takes a root of order 4 or 6.
+    The flag is True if their signs may not determine the relations, which takes a root of order 4 or 6.
     """
-    reader = _Reader(n)
-    for part in statement.walk():
-        if part.op in RELATIONS:
-            for top, _ in reader.branches(minus(*part.args)):
-                reader.watch(top, part)
-    polynomials = [found.project_to_context(ring(n)) for found in reader.found.values()]
+    reader, polynomials = _Reader(n), []
+    for relation in relations:
+        reader.found = {}
+        for top, _ in reader.branches(minus(*relation.args)):
+            reader.watch(top, relation)
+        polynomials.append({name: found.project_to_context(ring(n)) for name, found in reader.found.items()})
     return polynomials, any(order in (4, 6) for _, order in reader.roots)
 
 
@@ -56,10 +57,10 @@ class _Reader:
         self.n = n
         self.ring = fmpq_mpoly_ctx.get((*NAMES[:n], *(f"root{i}" for i in range(_MOST_ROOTS))), "lex")
         self.one = self.ring.constant(1)
-        self.roots: list[tuple[Any, int]] = []
-        self.found: dict[str, Any] = {}
+        self.roots: list[tuple[fmpq_mpoly, int]] = []
+        self.found: dict[str, fmpq_mpoly] = {}
 
-    def watch(self, polynomial: Any, part: Formula) -> None:
+    def watch(self, polynomial: fmpq_mpoly, part: Formula) -> None:
         """Record polynomials in x alone that vanish wherever this one changes sign."""
         for name, factor in factors(polynomial).items():
             used = [axis for axis, degree in enumerate(factor.degrees()) if degree > 0]
@@ -73,7 +74,7 @@ class _Reader:
             (radicand, order), root = self.roots[used[-1] - self.n], self.ring.gen(used[-1])
             self.limit(factor, order * max(1, int(radicand.total_degree())), part, 4)
             reduced = [0 * self.one] * order
-            for power, coefficient in by_power(factor, used[-1]).items():
+            for power, coefficient in enumerate(by_power(factor, used[-1])):
                 reduced[power % order] += coefficient * radicand ** (power // order)
             norm = factor.resultant(root**order - radicand, used[-1])
             if norm.is_zero() and not all(term.is_zero() for term in reduced):
@@ -81,7 +82,7 @@ class _Reader:
             for simpler in (norm, *reduced):
                 self.watch(simpler, part)
 
-    def limit(self, polynomial: Any, power: int, part: Formula, room: int = 1) -> Any:
+    def limit(self, polynomial: fmpq_mpoly, power: int, part: Formula, room: int = 1) -> fmpq_mpoly:
         """Refuse a polynomial whose `power` would be too large to work with."""
         bits = max((max(c.p.bit_length(), c.q.bit_length()) for c in polynomial.coeffs()), default=0)
         degree = int(polynomial.total_degree())

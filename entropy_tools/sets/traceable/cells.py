@@ -11,7 +11,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ...formulas.parsing import parse_expression
 from ...formulas.tree import Formula, FormulaError, node, number
 from ...models.coordinates import (
     MOST_DIMENSIONS,
@@ -20,10 +19,10 @@ from ...models.coordinates import (
     coordinate,
     evaluate,
     guarded,
-    in_coordinates,
     joined,
     minus,
     place,
+    read_expression,
     substitute,
 )
 from ...models.explicit import Function, WallSide
@@ -108,7 +107,7 @@ class Cell:
         walls = []
         for end, source in enumerate(ends):
             name = self._wall_name(axis, end)
-            walls.append(wall := in_coordinates(parse_expression(source, name), name))
+            walls.append(wall := read_expression(source, name))
             if (last := max(axes_of(wall), default=-1)) >= axis:
                 raise FormulaError(f"{name} depends on {NAMES[last]}, but may use only earlier coordinates")
         return walls[0], walls[1]

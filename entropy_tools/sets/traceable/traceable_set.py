@@ -118,17 +118,15 @@ class TraceableSet:
         return Decomposition(self._statement, self.dimension)
 
     @cached_property
-    def _walls(self) -> Region | None:
-        """The region of the given walls; None if the set is better described by polynomials."""
-        if self._cells is None:
-            return None
-        region = Region(self.dimension, (cell.sides() for cell in self._open))
-        return region if straightened(region, lambda: self._decomposition) is region else None
+    def _given(self) -> Region:
+        return Region(self.dimension, (cell.sides() for cell in self._open))
 
-    @property
+    @cached_property
     def region(self) -> Region:
         """The set up to a null set, in the form that networks are built from."""
-        return self._walls or self._decomposition.region
+        if self._cells is None:
+            return self._decomposition.region
+        return straightened(self._given, self._statement)
 
     @property
     def cells(self) -> tuple[tuple[tuple[Any, ...], ...], ...]:
@@ -215,7 +213,7 @@ class TraceableSet:
         True
         """
         aim = max(float(min(positive(tolerance, "tolerance"), Fraction(1))), 1e-12)
-        if self._walls:
+        if self._cells and self.region is self._given:
             lower, upper = cell_volume(self._open, self._shared, aim)
             step = Step(
                 "cell-volume", "Each cell is the image of a cube; Taylor models enclose the Jacobian."
@@ -260,7 +258,8 @@ class TraceableSet:
         return {name: rational(value, name) for name, value in zip(NAMES, values, strict=False)}
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in ("_walls", "_decomposition")}
+        derived = ("_decomposition", "_given", "region")
+        return {name: value for name, value in vars(self).items() if name not in derived}
 
     def __repr__(self) -> str:
         count = len(self.cells)
