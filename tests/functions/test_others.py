@@ -125,7 +125,7 @@ def test_verify_is_not_misled_by_a_narrow_jump_but_notices_a_coarse_code():
     assert not any(check.ok for check in checks)
 
 
-@pytest.mark.parametrize(("s", "p"), [(1, 4), (0.6, 4), (0.75, 10)])
+@pytest.mark.parametrize(("s", "p"), [(1, 4), (0.6, 4), (0.75, 10), (0.55, 30), (1, 30)])
 def test_gaussian_centres_pay_for_the_variance_of_every_frequency(s, p):
     """The best that the argument can give, from the exact sums over the frequencies of one variable."""
     eps, radii = 1e-3, np.arange(1.0, 10**6)
@@ -137,6 +137,13 @@ def test_gaussian_centres_pay_for_the_variance_of_every_frequency(s, p):
     best = (flattening + variance * moment / eps**2 / 2).min()
     bounds = et.covering_entropy(et.Sobolev(1, s), eps, p)
     assert "gaussian-centres" in bounds.explain() and best <= bounds.upper <= 1.15 * best
+
+
+@pytest.mark.parametrize("space", [et.Sobolev(1, 0.55), et.Sobolev(1, 1), et.Sobolev(3, 2)], ids=repr)
+def test_gaussian_centres_on_grids_give_no_less_for_a_finite_p_than_in_the_sup_norm(space):
+    """The grids bound the sup norm of the noise, whatever p is. At this p the moments are of no use."""
+    large, sup = (et.covering_entropy(space, 1e-8, p).upper for p in (10**9, "Linf"))
+    assert large == sup
 
 
 def test_the_lower_end_of_a_vc_class_says_which_class_it_is_about():
