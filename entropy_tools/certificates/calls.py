@@ -58,6 +58,8 @@ def _as_question(argument: Any) -> Any:
         return _question(argument)
     if isinstance(argument, list | tuple):
         return tuple(map(_as_question, argument))
+    if isinstance(argument, set | frozenset):
+        return _as_question(sorted(argument, key=str))
     if isinstance(argument, Decimal) and argument.is_finite():
         return Fraction(argument)
     if hasattr(argument, "to_numpy"):  # the rows of a data frame

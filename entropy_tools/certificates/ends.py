@@ -8,8 +8,9 @@ from typing import Any
 from ..calculator import covering_entropy, covering_number, entropy_curve, packing_entropy, packing_number
 from ..exact import Real, brief
 from ..results import Bounds, Net, Packing, Step
+from ..sets.base import Side
 from . import forms
-from .calls import answered, written
+from .calls import answered, name_of, written
 from .families import check_family
 from .findings import Finding, same
 
@@ -51,7 +52,8 @@ def _is_proof(step: Step) -> bool:
     return step.evidence in ("proved", "certified")
 
 
-def _check_end(saved: Bounds, side: str, witnessed: tuple[float, float], fresh: Bounds) -> Finding:
+def _check_end(saved: Bounds, side: str, proved: tuple[float, float], how: str, fresh: Bounds) -> Finding:
+    """`proved` are ends that are known to hold without `fresh`, and `how` says why."""
     is_upper = side == "upper"
     sign, other = (-1, "lower") if is_upper else (1, "upper")
     value, own, opposite = getattr(saved, side), getattr(fresh, side), getattr(fresh, other)
@@ -60,8 +62,8 @@ def _check_end(saved: Bounds, side: str, witnessed: tuple[float, float], fresh: 
     name = f"{place}the {side} end {shown}"
     if sign * value == -math.inf:
         return Finding("confirmed", f"{name} claims nothing")
-    if sign * witnessed[is_upper] >= sign * value:
-        return Finding("confirmed", f"{name} follows from the witness")
+    if sign * proved[is_upper] >= sign * value:
+        return Finding("confirmed", f"{name} {how}")
     if sign * own >= sign * value and _is_proof(getattr(fresh, f"{side}_step")):
         return Finding("confirmed", f"{name} is derived again")
     if sign * value > sign * opposite and _is_proof(getattr(fresh, f"{other}_step")):
@@ -72,13 +74,28 @@ def _check_end(saved: Bounds, side: str, witnessed: tuple[float, float], fresh: 
     return Finding("not confirmed", f"{name} is not reached: deriving it again gives {found}")
 
 
+def _inverted(saved: Bounds, side: Side, fresh: Bounds) -> float:
+    """The saved end of an inverse, if it holds there. A new search may stop a little short of the old one."""
+    call, value, sign = saved.question, getattr(saved, side), 1 if side == "lower" else -1
+    name = name_of(call)
+    if name in ("entropy-number", "sample-size") and sign * getattr(fresh, side) < sign * value < math.inf:
+        from ..learning.entropy_numbers import entropy_number_step
+        from ..learning.sample_sizes import sample_size_step
+
+        step_at: Any = entropy_number_step if name == "entropy-number" else sample_size_step
+        if (step := step_at(side, value, *call.args, **call.keywords)) and _is_proof(step):
+            return value
+    return -sign * math.inf
+
+
 def _check_call(saved: Bounds) -> list[Finding]:
     fresh, call = answered(saved.question), written(saved.question)
     if (saved.quantity, saved.unit) != (fresh.quantity, fresh.unit):
         return [Finding("not confirmed", f"{call} bounds another quantity: {fresh!r}")]
     if not same(saved.witness, fresh.witness):
         return [Finding("not confirmed", f"{call} gives another witness: {brief(fresh.witness)}")]
-    ends = (_check_end(saved, side, (-math.inf, math.inf), fresh) for side in ("lower", "upper"))
+    proved = _inverted(saved, "lower", fresh), _inverted(saved, "upper", fresh)
+    ends = (_check_end(saved, side, proved, "holds when it is tried", fresh) for side in ("lower", "upper"))
     return [Finding("confirmed", f"{call} bounds this quantity"), *ends]
 
 
@@ -98,7 +115,11 @@ def check_bounds(saved: Sequence[Bounds], seconds: Real) -> list[Finding]:
     witnessed = [_witnessed(bounds) if is_sound else (-math.inf, math.inf) for bounds in saved]
     for limit in dict.fromkeys((0, seconds)):  # a search takes all the time that it is given
         rows = zip(saved, witnessed, _derived(saved, limit), strict=True)
-        ends = [_check_end(b, side, known, fresh) for b, known, fresh in rows for side in ("lower", "upper")]
+        ends = [
+            _check_end(b, side, known, "follows from the witness", fresh)
+            for b, known, fresh in rows
+            for side in ("lower", "upper")
+        ]
         if all(finding.outcome != "not confirmed" for finding in ends):
             break
     return [*dict.fromkeys(checks), *ends]

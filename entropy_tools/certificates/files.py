@@ -90,6 +90,8 @@ def load(path: Place) -> Any:
 
     Guarantee: a damaged file is refused. Whether an intact file tells the truth is for `verify` to say.
     """
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError(f"expected the path of a file that `save` wrote, not a {type(path).__name__}")
     with Path(path).expanduser().open("rb") as file:
         try:
             _check_size(os.fstat(file.fileno()).st_size)

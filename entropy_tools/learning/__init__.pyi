@@ -7,6 +7,6 @@ from .experiments.hinge import HingeNetwork as HingeNetwork
 from .experiments.staircases import StaircaseNet as StaircaseNet
 from .experiments.trials import learning_curve as learning_curve
 from .risk import minimax_risk as minimax_risk
-from .risk import sample_size as sample_size
+from .sample_sizes import sample_size as sample_size
 from .width import gaussian_width as gaussian_width
 from .width import sudakov_bound as sudakov_bound

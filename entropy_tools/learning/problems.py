@@ -79,7 +79,7 @@ class Problem:
 
 
 def _in_range(noise: Fraction) -> bool:
-    return not noise or Fraction(1, 10**50) <= noise <= 10**50
+    return not noise or Fraction(1, 10**50) <= noise <= 1e50
 
 
 def read_problem(space: Any, noise: Real | None, model: str | None) -> Problem:

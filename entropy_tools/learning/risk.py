@@ -1,20 +1,19 @@
-"""The minimax risk of a set, and the sample size that reaches a risk."""
+"""The minimax risk of a set: the best of the arguments on each side."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from functools import cache
+from typing import TypeAlias
 
 from flint import arb
 
-from ..exact import Real, ball_arithmetic, brief, choice, integer, positive, round_down, round_up
+from ..exact import Real, ball_arithmetic, brief, choice, integer, round_down, round_up
 from ..metrics import L2
 from ..progress import progress
 from ..results import Bounds, Step
 from ..results.questions import remembered
 from ..sets.base import MetricSet, Side
 from .assouad import assouad, inscribed_box
-from .crossing import crossing
 from .ellipsoids import gaussian_prior, linear_estimator, observation
 from .entropy_numbers import entropy_number
 from .information import could_beat, packing_arguments
@@ -32,6 +31,7 @@ _FROM_ABOVE: tuple[tuple[str, Callable[[Problem, int], Iterable[Found]]], ...] =
 )
 _FROM_BELOW = (("assouad", assouad), ("assouad", inscribed_box), ("pinsker", gaussian_prior))
 _BY_PACKINGS = ("yang-barron", "fano", "le-cam")
+Methods: TypeAlias = str | Iterable[str] | None
 METHODS = (*dict(_FROM_ABOVE), *dict(_FROM_BELOW), *_BY_PACKINGS)
 
 
@@ -43,7 +43,7 @@ def minimax_risk(
     noise: Real | None = None,
     model: str | None = None,
     *,
-    methods: str | tuple[str, ...] | list[str] | None = None,
+    methods: Methods = None,
 ) -> Bounds:
     """Enclose the least worst-case expected squared L2 error of any estimator, from independent observations.
 
@@ -58,75 +58,21 @@ def minimax_risk(
     True
     """
     problem, m = read_problem(space, noise, model), integer(samples, "samples", most=MOST_SAMPLES)
-    names = _read_methods(methods)
-    lower, upper = _end(problem, m, "lower", names), _end(problem, m, "upper", names)
+    names = read_methods(methods)
+    lower, upper = risk_end(problem, m, "lower", names), risk_end(problem, m, "upper", names)
     return Bounds(
         lower.value, upper.value, f"{problem.describe()}, from {brief(m)} samples", lower.step, upper.step
     )
 
 
-@remembered
-@progress("sample size")
-def sample_size(
-    space: MetricSet,
-    risk: Real,
-    noise: Real | None = None,
-    model: str | None = None,
-    *,
-    methods: str | tuple[str, ...] | list[str] | None = None,
-) -> Bounds:
-    """Enclose the fewest samples at which `minimax_risk` is at most `risk`. The ends are ints.
-
-    Guarantee: `upper` samples are enough, and fewer than `lower` are not.
-
-    >>> import entropy_tools as et
-    >>> size = sample_size(et.Horizons(et.Lipschitz(d=1)), risk=1e-3)
-    >>> et.minimax_risk(et.Horizons(et.Lipschitz(d=1)), size.upper).upper <= 1e-3
-    True
-    """
-    problem, target, names = read_problem(space, noise, model), positive(risk, "risk"), _read_methods(methods)
-    log_target = math.log(target.numerator) - math.log(target.denominator)
-    end = cache(lambda m, side: _end(problem, m, side, names))
-
-    def search(side: Side, start: float) -> list[int | None]:
-        def excess(x: float) -> float:
-            value = end(_samples(x), side).value
-            size = max(abs(math.log(value) - log_target), 1e-12) if value else math.inf
-            return size if value > target else -size
-
-        limits = (0.0, math.log(MOST_SAMPLES))
-        found = crossing(
-            excess, min(max(start, 0), limits[1]), limits, lambda x: max(1e-4, 0.5 * math.exp(-x))
-        )
-        return [None if x is None else _samples(x) for x in found]
-
-    def reason(side: Side, m: int | None) -> Step:
-        if m is None:
-            return Step("no-rule", f"No sample size up to 1e100 gave a {side} end.", status="proved")
-        place = "above" if side == "lower" else "within"
-        text = f"With m samples the risk is {place} the target, and more samples never raise it."
-        value, step = end(m, side)
-        return Step("sample-size", text, values={"m": m, "risk": value}, parents=(step,))
-
-    enough = search("upper", -log_target)[1]
-    short = search("lower", -log_target if enough is None else math.log1p(enough) - 2)[0]
-    quantity = f"fewest samples for which the {problem.describe()} is at most {brief(target)}"
-    ends = 0 if short is None else short + 1, math.inf if enough is None else enough
-    return Bounds(*ends, quantity, reason("lower", short), reason("upper", enough))
-
-
-def _samples(x: float) -> int:
-    return min(round(math.expm1(x)), MOST_SAMPLES)
-
-
-def _read_methods(methods: str | tuple[str, ...] | list[str] | None) -> tuple[str, ...]:
+def read_methods(methods: Methods) -> tuple[str, ...]:
     given = METHODS if methods is None else [methods] if isinstance(methods, str) else methods
     return tuple(choice(name, "method", METHODS) for name in given)
 
 
-def _end(problem: Problem, m: int, side: Side, names: tuple[str, ...]) -> Found:
+def risk_end(problem: Problem, m: int, side: Side, names: tuple[str, ...]) -> Found:
     if problem.unscaled:
-        value, step = _end(problem.unscaled, m, side, names)
+        value, step = risk_end(problem.unscaled, m, side, names)
         if value < math.inf:
             value = (round_up if side == "upper" else round_down)(Fraction(value) * problem.space.factor**2)
         text = "The risk of c K is c^2 times that of K with noise sigma / |c|: divide the data by c."

@@ -3,6 +3,7 @@
 import pickle
 from dataclasses import replace
 from decimal import Decimal
+from fractions import Fraction
 
 import pandas as pd
 import pytest
@@ -21,10 +22,35 @@ def test_only_what_the_call_gives_is_confirmed(name, tmp_path):
 
     bounds = et.load(FOLDER / f"{name}.json")
     assert outcome(lower=bounds.lower / 2, upper=bounds.upper * 2) == "confirmed"
-    assert outcome(lower=bounds.lower * (1 + 2**-50), upper=bounds.upper * 2) != "confirmed"
+    # An entropy number is tried at the saved radius, and its search stops within 1e-6 of the best.
+    past = bounds.question().lower * (1 + (2e-6 if name == "called-entropy-number" else 2**-50))
+    assert outcome(lower=past, upper=bounds.upper * 2) != "confirmed"
     assert outcome(lower=0, upper=bounds.lower / 2) == "refuted"
     assert outcome(quantity="something else") == outcome(unit="bits") == "not confirmed"
     assert outcome(witness=(0, 1)) == "not confirmed"
+
+
+@pytest.mark.parametrize(
+    ("call", "lower", "upper"),
+    [
+        (
+            lambda: et.entropy_number(et.Ball(1), centres=5),
+            Fraction(1, 5) - Fraction(1, 10**30),
+            Fraction(1, 5),
+        ),
+        (lambda: et.sample_size(et.Ball(1), 1e-8, methods="linear"), 0, 10**8),
+    ],
+)
+def test_an_end_of_an_inverse_is_tried_where_it_stands(call, lower, upper, tmp_path):
+    def report(**fields):
+        et.save(replace(bounds, **fields), tmp_path / "bound.json")
+        return verify(tmp_path / "bound.json")
+
+    bounds = call()
+    assert bounds.upper > upper and report(lower=lower, upper=upper)
+    assert "holds when it is tried" in repr(report(upper=upper))
+    assert not report(lower=0, upper=upper * (1 - Fraction(1, 10**7)))
+    assert not report(lower=upper + Fraction(1, 10**30))
 
 
 def test_the_call_must_be_about_the_quantity_shown(tmp_path):
@@ -55,6 +81,7 @@ def test_a_call_that_holds_a_function_is_left_out(tmp_path):
         lambda: et.separation([[i, i * i] for i in range(500)]),
         lambda: et.separation(pd.DataFrame(ROWS), metric=Decimal("1.5")),
         lambda: et.TrigPolynomial([[1], [2]], [1, 1]).real.norm(metric="Linf"),
+        lambda: et.minimax_risk(et.Ball(3), 10, methods={"fano", "linear"}),
     ],
 )
 def test_arguments_as_people_give_them(call, tmp_path):

@@ -174,6 +174,8 @@ def test_wrong_arguments(path):
         et.save(et.Barron(1), path)
     with pytest.raises(TypeError, match="the result first"):
         et.save(path, bounds)
+    with pytest.raises(TypeError, match="the path of a file"):
+        verify(bounds)
     with pytest.raises(FileNotFoundError, match="no folder"):
         et.save(bounds, path.parent / "absent" / "x.json")
     with pytest.raises(CertificateError, match="not a file"):

@@ -66,7 +66,8 @@ def test_an_entropy_that_is_claimed_to_stay_positive():
 
 def test_limits_as_people_type_them():
     assert et.dudley_integral(et.Ball(1), start="1e400").upper == 0
-    assert et.dudley_integral(et.Ball(1), stop="inf").upper == et.dudley_integral(et.Ball(1)).upper
+    for stop in ("inf", " Infinity", "oo", np.float32("inf")):
+        assert et.dudley_integral(et.Ball(1), stop=stop).upper == et.dudley_integral(et.Ball(1)).upper
 
 
 def test_a_sampler_alone_gives_a_lower_end():
