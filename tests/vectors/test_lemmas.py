@@ -10,7 +10,7 @@ from flint import arb
 from scipy import special
 
 from entropy_tools.exact import ball_arithmetic
-from entropy_tools.sets.vectors import blocks, simplex, spikes, volumes
+from entropy_tools.sets.vectors import blocks, compositions, spikes, volumes
 from entropy_tools.sets.vectors.bands import Bands, log_product
 from entropy_tools.sets.vectors.lattice import cells_meeting, ellipsoid_lattice, rounding_step
 from entropy_tools.sets.vectors.planes import plan_planes
@@ -115,10 +115,10 @@ def test_no_ball_holds_more_spikes_than_claimed(signs, free, q, eps):
 @pytest.mark.parametrize("q", [ONE, Fraction(3, 2), TWO, FOUR, math.inf])
 @pytest.mark.parametrize(("n", "m"), [(3, 7), (6, 2), (8, 4)])
 def test_types_round_within_their_error_and_number_every_type(n, m, q):
-    code, rng = simplex.Types(n, m, 1.0, q), np.random.default_rng(0)
+    code, rng = compositions.Types(n, m, 1.0, q), np.random.default_rng(0)
     members = [np.full(n, 1 / n), *rng.dirichlet(np.ones(n) * 3, 100)]
     worst = max(norms(x - code.vector(code.encode(x)), q) for x in members)
-    assert worst <= float(simplex.type_error(n, m, q)) * (1 + 1e-12)
+    assert worst <= float(compositions.type_error(n, m, q)) * (1 + 1e-12)
     assert [code.encode(code.vector(i)) for i in range(code.size)] == list(range(math.comb(m + n - 1, m)))
 
 

@@ -180,6 +180,12 @@ def test_membership_is_exact():
     assert et.Box(["1/3"]).contains("1/3") and not et.Box([1 / 3]).contains("1/3")
 
 
+def test_input_as_it_is_typed():
+    assert et.Ball(2, "L1") == et.Ball(2, 1) and et.Ball(2, "l_inf") == et.Ball(2, math.inf)
+    assert not et.Sphere(2).contains([10**400, 0])
+    assert et.Ellipsoid([3], multiplicities=3600).contains(["1/20"] * 3600).answer == "yes"
+
+
 def test_orders():
     n, eps = sympy.Symbol("n"), sympy.Symbol("eps", positive=True)
     assert str(et.entropy_rate(et.Ball(n, 1)).upper.expr) == str(sympy.log(1 / eps))
@@ -196,6 +202,9 @@ def test_orders():
         (lambda: et.Ball(2, radius=-1), "radius must be positive"),
         (lambda: et.Box([1, -2]), r"half_widths\[1\]"),
         (lambda: et.Box([[0, 1], [0, 2]]), "flat sequence"),
+        (lambda: et.Box([(0, 1)]), "not intervals"),
+        (lambda: et.net(et.Ball(2), 0.1).encode([10**400, 0]), "outside"),
+        (lambda: et.net(et.Box(np.arange(1, 10**5)), 1e-99), "an index would take"),
         (lambda: et.Ellipsoid([1, np.nan]), "NaN"),
         (lambda: et.Ellipsoid([]), "empty"),
         (lambda: et.Ellipsoid([1, 2], multiplicities=[3]), "multiplicities"),

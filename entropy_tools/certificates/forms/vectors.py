@@ -9,10 +9,11 @@ from ...sets.vectors import Ball, Box, Ellipsoid, Simplex, SparseVectors, Sphere
 from ...sets.vectors.axes import Axes
 from ...sets.vectors.bands import Bands
 from ...sets.vectors.base import VectorSet
+from ...sets.vectors.compositions import Types
 from ...sets.vectors.grids import GridNet, GridPacking
 from ...sets.vectors.lattice import Lattice
 from ...sets.vectors.planes import Planes
-from ...sets.vectors.simplex import Cornered, Types
+from ...sets.vectors.simplex import Cornered
 from ...sets.vectors.sphere import Faces, Lifted
 from ...sets.vectors.supports import Spikes, Supported
 from ...sets.vectors.witnesses import Centre, Permuted, VectorNet, VectorPacking

@@ -9,8 +9,12 @@ import numpy as np
 
 from ...exact import brief, integer, round_down, round_up
 from .bands import Bands, Rounding
-from .base import VectorSet
+from .base import Packers, VectorSet
+from .checkerboard import has_few_axes, plan_checkerboard
+from .norms import Exponent
+from .planes import plan_planes
 from .reading import MOST_DIMENSION, read_numbers
+from .witnesses import Permuted
 
 
 class Axes:
@@ -131,3 +135,11 @@ class AxisSet(VectorSet):
     @property
     def dimension(self) -> int:
         return self.axes.positive
+
+    def _coded_packers(self, eps: Fraction, p: Exponent, q: Exponent) -> Packers:
+        """Packings of the stretched ball of l^p that spend their points on the longest axes."""
+        bands = self.axes.inner
+        builders = {"planes": lambda: Permuted(plan_planes(bands, eps, p, q), self.axes.order)}
+        if has_few_axes(bands, eps):
+            builders["lattice"] = lambda: Permuted(plan_checkerboard(bands, eps, p, q), self.axes.order)
+        return builders

@@ -18,6 +18,7 @@ from .bands import Bands
 from .base import INSIDE, Coders, Packers, VectorSet, inside_unless
 from .blocks import block_bound, hyperplane_bound
 from .box import Box
+from .checkerboard import has_few_axes, plan_checkerboard
 from .ends import carried, upper_end
 from .grids import GridNet, GridPacking, covering_grid
 from .lattice import ball_lattice
@@ -47,7 +48,7 @@ from .volumes import (
     projected_volume,
     spread_supports,
 )
-from .witnesses import NetCode
+from .witnesses import NetCode, PackingCode
 
 
 def compare_norm(x: np.ndarray, p: Exponent, radius: Fraction) -> tuple[int | None, str]:
@@ -140,11 +141,15 @@ class Ball(VectorSet):
         n, p, radius = self.n, self.p, self.radius
         if self.is_cube:
             return self.cube.packers(eps, q)
-        return {
-            "planes": lambda: plan_planes(Bands.of([(radius, n)], "down"), eps, p, q),
+        bands = Bands.of([(radius, n)], "down")
+        builders: dict[str, Callable[[], PackingCode]] = {
+            "planes": lambda: plan_planes(bands, eps, p, q),
             "sparse": lambda: plan_spikes(n, n, p, radius, eps, q, signed=True),
             "axis": lambda: GridPacking.build(Axes([radius], None, "radius"), eps),
         }
+        if has_few_axes(bands, eps):
+            builders["lattice"] = lambda: plan_checkerboard(bands, eps, p, q)
+        return builders
 
     def coders(self, eps: Fraction, q: Exponent, internal: bool) -> Coders:
         builders: dict[str, Callable[[], NetCode]] = {"grid": lambda: GridNet.build(self.cube.axes, eps, q)}

@@ -14,7 +14,7 @@ from ...results import Membership, Net, Packing, Step, TooLarge
 from ..base import EntropyOrders, MetricSet, Question
 from ..parameters import is_symbolic
 from .norms import LONGEST, Exponent
-from .reading import read_numbers
+from .reading import as_floats, read_numbers
 from .witnesses import Centre, NetCode, PackingCode, VectorNet, VectorPacking
 
 #: Samples stay this far inside a curved boundary, which is more than their rounding.
@@ -113,7 +113,7 @@ class VectorSet(MetricSet):
 
     def read_member(self, x: Any) -> np.ndarray:
         vector = read_numbers(x, "x")
-        if len(vector) != self.n or not self.is_near(vector.astype(float)):
+        if len(vector) != self.n or not self.is_near(as_floats(vector)):
             raise ValueError(f"x is outside {self!r}: {self.contains(vector).reason}")
         return vector
 
@@ -133,7 +133,10 @@ class VectorSet(MetricSet):
         return found
 
     def packing(self, question: Question, method: str | None) -> Packing:
-        offers = self._offers(self.packers(question.eps, self.exponent(question.metric)), method)
+        builders = self.packers(question.eps, self.exponent(question.metric))
+        if method is None:  # a certificate has no form for these, and a default must be one that saves
+            builders = {name: build for name, build in builders.items() if name != "lattice"}
+        offers = self._offers(builders, method)
         return VectorPacking(self, question.eps, question.metric, max(offers, key=lambda code: code.size))
 
     def net(self, question: Question, method: str | None) -> Net:

@@ -25,11 +25,9 @@ from .grids import (
     grid_end,
 )
 from .norms import Exponent, inverse, power, random_signs, remainder
-from .planes import plan_planes
 from .rules import constructed, one_centre, vector_rule
 from .spikes import spike_bound
 from .volumes import RARE_CENTRES, best_upper, stretched_volume
-from .witnesses import Permuted
 
 
 class Box(AxisSet):
@@ -43,6 +41,10 @@ class Box(AxisSet):
     """
 
     def __init__(self, half_widths: Any, *, multiplicities: Any = None) -> None:
+        if isinstance(half_widths, list | tuple) and half_widths and np.shape(half_widths[0]) == (2,):
+            raise ValueError(
+                "half_widths must be a flat sequence, not intervals: for a side from a to b, give (b - a) / 2"
+            )
         super().__init__(Axes(half_widths, multiplicities, "half_widths"))
 
     def rules(self) -> Sequence[Rule]:
@@ -72,10 +74,7 @@ class Box(AxisSet):
         return bool((np.abs(x) <= self.axes.lengths * (1 + 1e-10)).all())
 
     def packers(self, eps: Fraction, q: Exponent) -> Packers:
-        return {
-            "grid": lambda: GridPacking.build(self.axes, eps),
-            "planes": lambda: Permuted(plan_planes(self.axes.inner, eps, math.inf, q), self.axes.order),
-        }
+        return {"grid": lambda: GridPacking.build(self.axes, eps), **self._coded_packers(eps, math.inf, q)}
 
     def coders(self, eps: Fraction, q: Exponent, internal: bool) -> Coders:
         return {"grid": lambda: GridNet.build(self.axes, eps, q)}

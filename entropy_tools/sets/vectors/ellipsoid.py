@@ -23,7 +23,6 @@ from .norms import (
     direction,
     norm,
 )
-from .planes import plan_planes
 from .rules import constructed, one_centre, projection, through_l2, vector_rule
 from .volumes import stretched_volume
 from .witnesses import NetCode, Permuted
@@ -83,12 +82,10 @@ class Ellipsoid(AxisSet):
         return bool(norm(x / np.where(lengths > 0, lengths, 1), 2) <= 1 + 1e-10)
 
     def packers(self, eps: Fraction, q: Exponent) -> Packers:
-        return {
-            "planes": lambda: Permuted(plan_planes(self.axes.inner, eps, q=q), self.axes.order),
-            "axis": lambda: Permuted(
-                GridPacking.build(Axes([self.axes.longest], None, "axes"), eps), self.axes.order
-            ),
-        }
+        def along_axis() -> Permuted:
+            return Permuted(GridPacking.build(Axes([self.axes.longest], None, "axes"), eps), self.axes.order)
+
+        return {**self._coded_packers(eps, Fraction(2), q), "axis": along_axis}
 
     def coders(self, eps: Fraction, q: Exponent, internal: bool) -> Coders:
         builders: dict[str, Callable[[], NetCode]] = {

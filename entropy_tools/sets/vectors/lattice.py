@@ -23,6 +23,7 @@ from .norms import (
     comparison,
     inverse,
     power,
+    refuse_fine,
     remainder,
     step_below,
 )
@@ -165,10 +166,9 @@ def ellipsoid_lattice(bands: Bands, eps: Fraction, q: Exponent = Fraction(2)) ->
     >>> bool(np.linalg.norm(net.vector(net.encode(x)) - x) <= net.radius <= 0.1)
     True
     """
-    if bands.above(eps * 2**STEP_RANGE):
-        raise TooLarge("explicit centres are floats, so eps must be at least 1e-12 times the longest axis")
+    refuse_fine(eps, longest := float(bands.axes.max(initial=0)))
     eps = Fraction(round_down(eps))
-    return _lattice(_ellipsoid_plan(bands, eps, q), bands.axes.max(initial=0), eps)
+    return _lattice(_ellipsoid_plan(bands, eps, q), longest, eps)
 
 
 def cells_meeting(bands: Bands, eps: Fraction, q: Exponent) -> End:

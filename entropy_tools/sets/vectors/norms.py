@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 from flint import arb
 
-from ...exact import ball, ball_arithmetic, ceiling, round_down, round_up
+from ...exact import ball, ball_arithmetic, brief, ceiling, round_down, round_up
 from ...results import TooLarge
 
 Exponent: TypeAlias = Fraction | float
@@ -64,6 +64,13 @@ def _unit(value: float) -> float:
     if not 1e-290 < value < 1e290:
         raise TooLarge("explicit vectors are floats, so their steps must lie between 1e-290 and 1e290")
     return math.ldexp(1, math.frexp(value)[1] - STEP_DIGITS)
+
+
+def refuse_fine(eps: Fraction, longest: float | Fraction) -> None:
+    if longest > eps * 2**STEP_RANGE:
+        raise TooLarge(
+            f"explicit vectors are floats, so eps must be at least 1e-12 times the longest axis; got {brief(eps)}"
+        )
 
 
 def step_above(value: arb) -> float:

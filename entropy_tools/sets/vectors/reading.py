@@ -8,6 +8,7 @@ import numpy as np
 
 from ...exact import Real, brief, integer, positive
 from ...finite.tables import read_table
+from ...metrics import read_metric
 from ..parameters import is_symbolic
 from .norms import Exponent
 
@@ -19,6 +20,8 @@ def read_dimension(n: Any, least: int = 1) -> Any:
 
 
 def read_exponent(p: Real) -> Exponent:
+    if isinstance(p, str) and p.strip().startswith(("l", "L")):  # as a metric is named
+        p = read_metric(p).p
     if p == math.inf or (isinstance(p, str) and p.strip().lower() in ("inf", "infinity", "oo", "∞")):
         return math.inf
     if not Fraction(1, 100) <= (exact := positive(p, "p")) <= 10**6:
@@ -44,3 +47,8 @@ def read_numbers(values: Any, name: str) -> np.ndarray:
     if rows.dtype.kind in "iu" and np.abs(rows.astype(float)).max(initial=0) >= 2**53:
         return np.array([Fraction(x) for x in rows.ravel().tolist()], object)
     return rows.ravel() if rows.dtype == object else rows.ravel().astype(float)
+
+
+def as_floats(vector: np.ndarray) -> np.ndarray:
+    """Exact numbers as floats. One that is too large stays outside every set."""
+    return np.clip(vector, -1e300, 1e300).astype(float)

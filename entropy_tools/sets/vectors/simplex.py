@@ -1,23 +1,22 @@
 """The probability simplex."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from typing import Any
 
 import numpy as np
-from flint import arb, fmpz
+from flint import arb
 
-from ...counting.subsets import log_binomial, precision_for, subset_at, subset_rank
-from ...exact import ball, ball_arithmetic, brief, floor, round_down
-from ...finite.tables import whole_numbers
-from ...results import Check, Membership, Step, TooLarge
+from ...counting.subsets import log_binomial, precision_for
+from ...exact import ball, ball_arithmetic, brief
+from ...results import Check, Membership, Step
 from ..base import Ask, End, Question, Rule
 from .ball import Ball, draw_sparse
 from .bands import Bands
 from .base import ROUNDING, Coders, Packers, VectorSet
+from .compositions import TypePacking, Types, denominator, finest_packing, rounding_to_types
 from .ends import upper_end
 from .norms import Exponent, ceilings, inverse, power
 from .planes import Planes, plan_planes
@@ -26,9 +25,11 @@ from .rules import constructed, inherited, one_centre, projection, vector_rule
 from .spikes import spike_bound
 from .supports import plan_spikes
 from .volumes import projected_volume
-from .witnesses import padded, refuse_index
+from .witnesses import PackingCode, padded
 
 _ONE = Fraction(1)
+#: The most entries for which the types are offered as a packing.
+_MOST_LISTED = 512
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -93,89 +94,17 @@ class Simplex(VectorSet):
         return bool((x >= 0).all() and (x <= 2).all() and abs(math.fsum(x) - 1) <= 1e-10)
 
     def packers(self, eps: Fraction, q: Exponent) -> Packers:
-        return {
+        builders: dict[str, Callable[[], PackingCode]] = {
             "planes": lambda: Cornered.build(self.n, eps, q),
             "sparse": lambda: plan_spikes(self.n, self.n, _ONE, _ONE, eps, q, signed=False),
         }
+        if 2 <= self.n <= _MOST_LISTED and (m := finest_packing(eps, q)):
+            builders["lattice"] = lambda: TypePacking(self.n, m, q)
+        return builders
 
     def coders(self, eps: Fraction, q: Exponent, internal: bool) -> Coders:
         rounded = Ball(self.n, 1).coders(eps, q, internal) if self.n > 1 else {}
         return {"types": lambda: Types.build(self.n, eps, q), **rounded}
-
-
-def type_error(n: int, m: int, q: Exponent) -> arb:
-    """The most that rounding to multiples of 1/m moves a probability vector."""
-    if q == math.inf:
-        return ball(Fraction(n - 1, n * m))
-    s = min(Fraction(m), Fraction(n, 2))
-    return power(power(2, 2 - Fraction(min(q, 2))) * ball(s * (1 - s / n)), inverse(q)) / m
-
-
-def denominator(n: int, eps: Fraction, q: Exponent) -> int:
-    """About the least m whose `type_error` is certified to be at most eps."""
-    high = floor(type_error(n, n, q) * n / ball(eps)) + 1
-    low = 0
-    for _ in range(n.bit_length() + 8):
-        middle = (low + high + 1) // 2
-        low, high = (low, middle) if type_error(n, middle, q) <= ball(eps) else (middle, high)
-    return high
-
-
-_TYPES = Step(
-    "types",
-    "Round to multiples of 1/m, with the largest remainders up.",
-    r"N_{\mathrm{int}} \le \binom{m+n-1}{n-1}",
-)
-
-
-@dataclass(frozen=True, eq=False)
-class Types:
-    """The probability vectors whose entries are multiples of 1/m, numbered as stars and bars."""
-
-    n: int
-    m: int
-    radius: float
-    q: Exponent
-
-    @classmethod
-    def build(cls, n: int, eps: Fraction, q: Exponent) -> "Types":
-        # The margin pays for a sum that is 1e-10 off, and for the rounding of the centre.
-        if (room := Fraction(round_down(eps)) - Fraction(1, 10**9)) <= 0:
-            raise TooLarge("explicit centres in the simplex are floats, so eps must be above 1e-9")
-        m = denominator(n, room, q)
-        refuse_index(log_binomial(m + n - 1, n - 1))
-        return cls(n, m, round_down(eps), q)
-
-    @cached_property
-    def size(self) -> int:
-        return int(fmpz.bin_uiui(self.m + self.n - 1, min(self.m, self.n - 1)))
-
-    def encode(self, x: np.ndarray) -> int:
-        places = np.flatnonzero(x)
-        numerators, _ = whole_numbers(x[places].tolist())
-        total = sum(numerators)
-        whole, rests = zip(*(divmod(value * self.m, total) for value in numerators), strict=True)
-        counts = np.zeros(self.n, np.int64)
-        counts[places] = whole
-        counts[places[sorted(range(len(rests)), key=lambda i: -rests[i])[: self.m - sum(whole)]]] += 1
-        if self.m < self.n:
-            return int(subset_rank((np.repeat(np.arange(self.n), counts) + np.arange(self.m)).tolist()))
-        return int(subset_rank((np.cumsum(counts[:-1]) + np.arange(self.n - 1)).tolist()))
-
-    def vector(self, index: int) -> np.ndarray:
-        length = self.m + self.n - 1
-        if self.m < self.n:
-            stars = np.array(subset_at(fmpz(index), self.m, length)) - np.arange(self.m)
-            return np.bincount(stars, minlength=self.n) / self.m
-        return (np.diff([-1, *subset_at(fmpz(index), self.n - 1, length), length]) - 1) / self.m
-
-    def derivation(self) -> Step:
-        return replace(_TYPES, values={"m": self.m})
-
-    @ball_arithmetic()
-    def checks(self) -> tuple[Check, ...]:
-        close = type_error(self.n, self.m, self.q) <= self.radius
-        return (Check("rounding to multiples of 1/m stays within the radius", close, "certified"),)
 
 
 @dataclass(frozen=True, eq=False)
@@ -237,7 +166,7 @@ def spikes(question: Question, q: Exponent, ask: Ask) -> Iterator[End]:
 def types(question: Question, q: Exponent, ask: Ask) -> Iterator[End]:
     n = question.space.n
     m = denominator(n, question.eps, q)
-    step = replace(_TYPES, values={"m": m})
+    step = rounding_to_types(m)
     if min(m, n) <= 100 and m.bit_length() < 1000:
         yield End.counted("upper", math.comb(m + n - 1, n - 1), step)
     else:

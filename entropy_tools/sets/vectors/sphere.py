@@ -19,7 +19,8 @@ from .blocks import hyperplane_bound, log_cap, random_cover
 from .ends import lower_end, upper_end
 from .grids import GridNet
 from .norms import Exponent, below, ceilings, comparison, norm
-from .reading import read_dimension, read_length
+from .polygon import Polygon
+from .reading import as_floats, read_dimension, read_length
 from .rules import inherited, one_centre, through_l2, vector_rule
 from .witnesses import PackingCode, padded
 
@@ -63,7 +64,7 @@ class Sphere(VectorSet):
 
     def decide(self, x: np.ndarray) -> Membership:
         sign, reason = compare_norm(x, self.p, self.radius)
-        if sign != 0 and abs(math.hypot(*x) / float(self.radius) - 1) <= ROUNDING:
+        if sign != 0 and abs(math.hypot(*as_floats(x)) / float(self.radius) - 1) <= ROUNDING:
             return Membership("yes", f"{reason}, which is the radius up to the rounding of floats")
         return Membership("yes" if sign == 0 else "no", reason)
 
@@ -75,7 +76,10 @@ class Sphere(VectorSet):
             return lambda: Lifted(self, build())
 
         builders = {name: lifted(build) for name, build in self.ball(self.n - 1).packers(eps, q).items()}
-        return builders | {"sparse": self.ball(self.n).packers(eps, q)["sparse"]}
+        builders["sparse"] = self.ball(self.n).packers(eps, q)["sparse"]
+        if self.n == 2:
+            builders["lattice"] = lambda: Polygon.build(self.radius, eps, q)
+        return builders
 
     def coders(self, eps: Fraction, q: Exponent, internal: bool) -> Coders:
         return {"faces": lambda: Faces.build(self, eps, q), **self.ball(self.n).coders(eps, q, internal)}
