@@ -1,8 +1,11 @@
 """Combinations against sets whose answer is known another way, and the relations that must not be used."""
 
+import functools
 import itertools
 import math
 import pickle
+import subprocess
+import sys
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -153,6 +156,37 @@ def test_plain_members_of_a_multiple():
     assert np.sqrt(np.mean(abs(wave(grid) - net[net.encode(wave)](grid)) ** 2)) <= 0.1
 
 
+def test_a_member_may_be_given_by_its_pieces():
+    product = et.Product(et.Ball(2), et.Ball(3))
+    net = et.net(product, 0.5)
+    assert product.contains(([0, 1], [1, 0, 0])) and not product.contains(([0, 1], [1, 0, 1]))
+    assert net.encode(([0, 1], [1, 0, 0])) == net.encode([0, 1, 1, 0, 0])
+    assert et.Product(et.Ball(2), et.Ball(2)).contains(np.eye(2))
+    assert et.Sum(et.Box([1]), et.Points([0, 10])).contains((0.5, 10))
+    doubled = et.net(et.Scaled(et.Sum(et.Ball(2), et.Ball(2)), 2), 0.5)
+    assert np.linalg.norm(doubled[doubled.encode(([2, 0], [0, 2]))] - 2) <= 0.5
+
+
+def test_a_deep_nest_is_bounded_as_one_combination():
+    ball = et.Ball(3)
+    halved = functools.reduce(lambda a, b: et.Scaled(et.Sum(a, b), "-1/2"), [ball] * 12)  # the ball again
+    for nest, plain in ((halved, ball), (functools.reduce(et.Product, [et.Box([1])] * 12), et.Box([1] * 12))):
+        assert_agree(nest, plain, (0.01,), ("L2", "Linf"))
+        bounds = et.covering_entropy(nest, 0.01)
+        assert (
+            "regrouping" in bounds.explain() and bounds.upper < 1.2 * et.covering_entropy(plain, 0.01).upper
+        )
+
+
+def test_only_points_load_numba():
+    code = (
+        "import sys, entropy_tools as et;"
+        "et.covering_entropy(et.Product(et.ConvexHull(et.Sphere(2)), et.CustomSet(lambda eps: 1)), 0.5);"
+        "assert 'numba' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
 @rule("external", side="upper")
 def _unit_entries(question, ask):
     if question.eps >= 1 and question.metric.p == math.inf:
@@ -216,7 +250,7 @@ def test_verify_finds_a_broken_assembly():
     joined = et.net(et.Union(et.Ball(2), et.Box([5, 5])), 0.5)
     net, packing = et.net(et.Scaled(et.Ball(2), 3), 0.5), et.packing(et.Scaled(et.Ball(2), 3), 0.5)
     product = et.net(et.Product(et.Ball(2), et.ConvexHull(et.Box([1]))), 0.5)
-    included = et.packing(joined.space, 0.5)
+    included, circle = et.packing(joined.space, 0.5), et.net(et.Sphere(2), product.families[0].eps)
     assert all(pickle.loads(pickle.dumps(w)).verify().ok for w in (joined, net, packing, product, included))
     for broken in (
         replace(joined, nets=joined.nets[:1]),
@@ -225,6 +259,11 @@ def test_verify_finds_a_broken_assembly():
         replace(net, space=et.Scaled(et.Ball(2, radius=9), 3)),
         replace(packing, space=et.Scaled(et.Ball(2), 1)),
         replace(product, families=product.families[::-1]),
+        replace(
+            product,
+            space=et.Product(et.ConvexHull(et.Sphere(2)), et.Box([1])),
+            families=[circle, product.families[1]],
+        ),
         replace(included, space=et.Union(et.Ball(2), et.Simplex(2))),
     ):
         assert not broken.verify().ok
@@ -255,6 +294,7 @@ def test_orders_follow_the_largest_part():
         (lambda: et.Product(et.Ball(2), 3), "expected a set"),
         (lambda: et.Scaled(et.Ball(2), 0), "factor"),
         (lambda: et.covering_entropy(et.Scaled(et.HammingCube(3), 2), 1, "hamming"), "takes the metrics"),
+        (lambda: et.covering_entropy(et.LipschitzImage(et.Ball(2), np.diag, 1), 0.1), "flat vectors"),
         (lambda: et.CustomSet(), "needs a formula"),
         (lambda: et.CustomSet("d/eps"), "eps alone"),
         (lambda: et.covering_entropy(et.CustomSet("1/eps"), 1, "L1"), "claimed in L2"),

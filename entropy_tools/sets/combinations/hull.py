@@ -13,13 +13,13 @@ from ...exact import Seed, ball, ball_arithmetic, ceiling, integer, round_up
 from ...metrics import L2, Metric
 from ...results import Membership, Net, Packing, Step
 from ..base import Ask, End, EntropyOrders, MetricSet, Question, Rule, rule
-from ..vectors.ends import carried, lower_end
+from ..vectors.ends import lower_end
 from ..vectors.norms import Exponent, comparison, log_unit_volume
 from .ambient import ambient_of, is_points
 from .base import Combination, read_parts
 from .enclosing import enclosing_radius, in_a_ball
 from .members import combined, stacked, terms_of
-from .splits import largest_part
+from .splits import as_the_same_set, largest_part
 from .witnesses import included
 
 _INCLUSION = Step("inclusion", "The hull holds the set.", status="proved")
@@ -91,8 +91,7 @@ class ConvexHull(Combination):
 
 @rule("external", "internal", "packing")
 def unchanged(question: Question, ask: Ask) -> Iterator[End]:
-    for side in ("lower", "upper"):
-        yield carried(ask(replace(question, space=question.space.parts[0]), side), _CONVEX)
+    return as_the_same_set(question, ask, question.space.parts[0], _CONVEX)
 
 
 @rule("external", "packing", side="lower")

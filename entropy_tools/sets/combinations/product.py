@@ -9,11 +9,11 @@ import numpy as np
 
 from ...metrics import Metric
 from ...results import Membership, Net, Packing, Step
-from ..base import Ask, End, EntropyOrders, Question, Rule, rule
+from ..base import Ask, End, EntropyOrders, MetricSet, Question, Rule, rule
 from .ambient import Ambient, ambient_of
 from .base import Assembly, read_parts
 from .members import CombinedVector, lists_members, read_row
-from .splits import multiplied, multiplied_nets, nets_of_parts, of_each_part
+from .splits import REGROUPING, as_the_same_set, multiplied, multiplied_nets, nets_of_parts, of_each_part
 from .witnesses import MARGIN, AssembledNet, AssembledPacking
 
 _NETS = Step(
@@ -34,6 +34,8 @@ _SLICES = Step(
     r"N(A \times B, \varepsilon) \ge M(A, 2\varepsilon)\, N(B, \varepsilon)",
     status="proved",
 )
+#: Up to this depth, splitting eps at each level of a nest is worth its time.
+_DEEPEST = 6
 
 
 class Product(Assembly):
@@ -55,7 +57,7 @@ class Product(Assembly):
         self._join(sets, ambient, is_convex=all(part.is_convex for part in sets))
 
     def rules(self) -> Sequence[Rule]:
-        return (packings, slices, nets)
+        return (regrouped,) if _depth(self) > _DEEPEST else (packings, slices, nets)
 
     def assemble(self, pieces: Sequence[Any]) -> Any:
         if self.ambient.kind == "tuples":
@@ -69,7 +71,12 @@ class Product(Assembly):
 
     def pieces(self, x: Any) -> Sequence[Any]:
         is_tuple = self.ambient.kind == "tuples"
-        if isinstance(x, tuple | list) and len(x) == len(self.parts) and (is_tuple or lists_members(x)):
+        is_split = (
+            isinstance(x, tuple | list)
+            if is_tuple
+            else lists_members(x) or (isinstance(x, np.ndarray) and x.ndim == 2)
+        )
+        if is_split and len(x) == len(self.parts):
             return x
         if is_tuple:
             raise ValueError(f"a member of {self!r} is a tuple of {len(self.parts)} members")
@@ -99,6 +106,19 @@ class Product(Assembly):
 
     def orders(self, metric: Metric) -> EntropyOrders:
         return self._summed_orders(metric, len(self.parts), _NETS.resting_on(_PACKINGS))
+
+
+def _depth(space: MetricSet) -> int:
+    return 1 + max(map(_depth, space.parts)) if isinstance(space, Product) else 0
+
+
+def _factors(space: MetricSet) -> list[MetricSet]:
+    return [x for part in space.parts for x in _factors(part)] if isinstance(space, Product) else [space]
+
+
+@rule("external", "internal", "packing")
+def regrouped(question: Question, ask: Ask) -> Iterator[End]:
+    return as_the_same_set(question, ask, Product(_factors(question.space)), REGROUPING)
 
 
 @rule("packing", side="lower")

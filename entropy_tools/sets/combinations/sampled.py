@@ -27,6 +27,8 @@ def as_points(members: Any, source: str, weights: Any = None) -> "Points":
     listed = members if isinstance(members, np.ndarray) or hasattr(members, "to_numpy") else list(members)
     if isinstance(listed, list) and any(map(callable, listed)):
         raise TypeError(f"{source} must give vectors: for functions, give their values on a fixed grid")
+    if isinstance(listed, np.ndarray) and listed.ndim > 2:
+        raise ValueError(f"{source} must give flat vectors, got the shape {listed.shape[1:]}: ravel each")
     return Points(listed, weights)
 
 

@@ -16,12 +16,19 @@ from ..vectors.ends import MOST_COUNTED, carried
 from ..vectors.norms import Exponent, below, inverse, power
 
 Found = TypeVar("Found")
+#: Each level of a nest tries several splits of eps, so a deep nest is bounded as one combination.
+REGROUPING = Step("regrouping", "Dropping the brackets around inner parts keeps the set.", status="proved")
 
 
 def largest_part(question: Question, ask: Ask, step: Step) -> Iterator[End]:
     """Lower ends from the parts, for a set that holds a copy of each."""
     for part in dict.fromkeys(question.space.parts):
         yield carried(ask(replace(question, space=part), "lower"), step)
+
+
+def as_the_same_set(question: Question, ask: Ask, other: MetricSet, step: Step) -> Iterator[End]:
+    for side in ("lower", "upper"):
+        yield carried(ask(replace(question, space=other), side), step)
 
 
 def of_each_part(question: Question, ask: Ask, side: Side) -> list[End]:

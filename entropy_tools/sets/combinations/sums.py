@@ -14,8 +14,8 @@ from ..vectors.ends import carried
 from .ambient import ambient_of, shared_ambient
 from .base import Assembly, read_parts, shrunk
 from .enclosing import enclosing_radius, in_a_ball
-from .members import as_fractions, combined, lists_members, read_row, terms_of
-from .splits import largest_part, multiplied_nets, nets_of_parts
+from .members import CombinedTuple, as_fractions, combined, lists_members, read_row, terms_of
+from .splits import REGROUPING, as_the_same_set, largest_part, multiplied_nets, nets_of_parts
 from .witnesses import MARGIN, AssembledNet, AssembledPacking, OneMember, best_packing
 
 _SCALING = Step(
@@ -31,6 +31,8 @@ _SUM = Step(
     status="proved",
 )
 _TRANSLATE = Step("inclusion", "The sum holds a translate of each part.", status="proved")
+#: Up to this depth, splitting eps at each level of a nest is worth its time.
+_DEEPEST = 4
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -62,9 +64,7 @@ class Scaled(Assembly):
     def _divided(self, x: Any) -> Any:
         if len(terms := terms_of(x)) == 1 and terms[0][0] == self.factor:
             return terms[0][1]
-        if isinstance(x, TrigPolynomial):
-            return x / float(self.factor)
-        if callable(x) or (self.ambient.kind == "tuples" and isinstance(x, tuple)):
+        if callable(x) or isinstance(x, CombinedTuple):
             return combined([(1 / self.factor, x)])
         if lists_members(x):  # the terms of a sum, or the pieces of a product
             return type(x)(map(self._divided, x))
@@ -72,11 +72,11 @@ class Scaled(Assembly):
         return row / float(self.factor) if row.dtype.kind == "c" else as_fractions(row) / self.factor
 
     def pieces(self, x: Any) -> list[Any]:
-        return [self._divided(x)]
+        return [x / float(self.factor) if isinstance(x, TrigPolynomial) else self._divided(x)]
 
     def contains(self, x: Any) -> Membership:
         """The answer of the set for x divided by the factor."""
-        verdict = self.parts[0].contains(inner := self._divided(x))
+        verdict = self.parts[0].contains(inner := self.pieces(x)[0])
         if self._slack and isinstance(x, TrigPolynomial):  # the division has rounded its coefficients
             around = (self.parts[0].contains(inner * (1 + sign * 2.0**-40)).answer for sign in (1, -1))
             if any(answer != verdict.answer for answer in around):
@@ -135,7 +135,7 @@ class Sum(Assembly):
         self._join(sets, shared_ambient(sets), is_convex=all(part.is_convex for part in sets))
 
     def rules(self) -> Sequence[Rule]:
-        return (translates, added_nets, added_balls)
+        return (regrouped,) if _depth(self) > _DEEPEST else (translates, added_nets, added_balls)
 
     def assemble(self, pieces: Sequence[Any]) -> Any:
         return combined([(Fraction(1), piece) for piece in pieces])
@@ -176,6 +176,25 @@ class Sum(Assembly):
 
     def orders(self, metric: Metric) -> EntropyOrders:
         return self._summed_orders(metric, len(self.parts), _SUM.resting_on(_TRANSLATE))
+
+
+def _depth(space: MetricSet) -> int:
+    """How deeply sums are nested, also through multiples."""
+    return isinstance(space, Sum) + max(map(_depth, space.parts)) if isinstance(space, Sum | Scaled) else 0
+
+
+def _terms(space: MetricSet, factor: Fraction) -> list[MetricSet]:
+    """Sets, none of them a sum, that add up to this multiple of `space`."""
+    if isinstance(space, Scaled):
+        return _terms(space.parts[0], factor * space.factor)
+    if isinstance(space, Sum):
+        return [term for part in space.parts for term in _terms(part, factor)]
+    return [space if factor == 1 else Scaled(space, factor)]
+
+
+@rule("external", "internal", "packing")
+def regrouped(question: Question, ask: Ask) -> Iterator[End]:
+    return as_the_same_set(question, ask, Sum(_terms(question.space, Fraction(1))), REGROUPING)
 
 
 @rule("external", "packing", side="lower")
