@@ -5,9 +5,13 @@ Each is applied after A(n, 2e) = A(n - 1, 2e - 1), in whichever form makes it st
 
 import math
 from collections.abc import Callable
+from fractions import Fraction
 from functools import lru_cache, wraps
 from typing import TypeAlias
 
+from flint import fmpz
+
+from ..counting.subsets import binomial
 from ..exact import brief, printable
 from ..results import TooLarge
 from .code import LONGEST, even_form, odd_form, read_parameters
@@ -38,6 +42,11 @@ def _checked(sums: bool) -> Callable[[CodeBound], CodeBound]:
     return decorate
 
 
+def _share_of_cube(n: int, share: Fraction) -> int:
+    """floor(share 2^n). Python's own division takes quadratic time."""
+    return int((fmpz(share.numerator) << n) // share.denominator)
+
+
 @_checked(sums=True)
 def gilbert_varshamov_bound(n: int, distance: int) -> int:
     """A lower bound on A(n, distance): the size of Varshamov's linear code, which is at least Gilbert's.
@@ -56,7 +65,7 @@ def hamming_bound(n: int, distance: int) -> int:
     4096
     """
     n, distance = odd_form(n, distance)
-    return (1 << n) // ball_volume(n, distance // 2)
+    return _share_of_cube(n, Fraction(1, ball_volume(n, distance // 2)))
 
 
 @_checked(sums=False)
@@ -116,9 +125,9 @@ def johnson_bound(n: int, distance: int) -> int:
     """
     n, distance = odd_form(n, distance)
     e = distance // 2
-    outside = math.comb(n, e + 1) - math.comb(distance, e) * johnson_weight_bound(n, distance, distance)
+    outside = binomial(n, e + 1) - binomial(distance, e) * johnson_weight_bound(n, distance, distance)
     shared = n // (e + 1)
-    return (shared << n) // (shared * ball_volume(n, e) + max(0, outside))
+    return _share_of_cube(n, Fraction(shared, shared * ball_volume(n, e) + max(0, outside)))
 
 
 def elias_radius(n: int, distance: int) -> int:
@@ -141,8 +150,8 @@ def elias_bound(n: int, distance: int) -> int:
     n, distance = even_form(n, distance)
     top = elias_radius(n, distance)
     radii = range(max(0, top - 32), top + 1)
-    volume, shell, bounds = ball_volume(n, radii[0] - 1), math.comb(n, radii[0]), []
+    volume, shell, shares = ball_volume(n, radii[0] - 1), binomial(n, radii[0]), []
     for r in radii:
         volume, shell = volume + shell, shell * (n - r) // (r + 1)
-        bounds.append((elias_ratio(n, distance, r) << n) // volume)
-    return min(bounds)
+        shares.append(Fraction(elias_ratio(n, distance, r), volume))
+    return _share_of_cube(n, min(shares))

@@ -36,7 +36,8 @@ class ReedMuller(LinearCode):
         return Step("code-reed-muller", text, values=self._parameters(), status="proved")
 
     def verify(self) -> Verification:
-        distinct = len(np.unique(self.monomials % self.length)) == self.dimension and self.length == 2**self.m
+        different = np.count_nonzero(np.bincount(self.monomials % self.length))
+        distinct = int(different) == self.dimension and self.length == 2**self.m
         low = self.distance << int(np.bitwise_count(self.monomials).max()) <= self.length
         return Verification(
             (

@@ -115,12 +115,14 @@ class Code(Explained, ABC):
         """All the words, one a row."""
         if self.size > 2**22 or self.size * self.length > 2**30:
             raise TooLarge(f"{brief(self.size)} words are too many to list: use word(index)")
+        return self._words()
+
+    def _words(self) -> np.ndarray:
         return np.array([self._word(index) for index in range(self.size)])
 
     def _derivations(self) -> list[tuple[str, Step]]:
         return [("", self.derivation())]
 
     def __repr__(self) -> str:
-        return (
-            f"{self.name}: length {self.length}, {brief(self.size)} words, distance >= {brief(self.distance)}"
-        )
+        words = f"{brief(self.size)} word{'s' * (self.size != 1)}"
+        return f"{self.name}: length {self.length}, {words}, distance >= {brief(self.distance)}"

@@ -2,36 +2,31 @@
 
 import math
 from collections.abc import Iterator
-from itertools import combinations
 from typing import Any
 
 import numpy as np
 from flint import fmpz, nmod_poly
 
+from ..counting.digits import to_digits
+from ..counting.subsets import binomial, hypergeometric_sum, subset_at
 from ..exact import integer, printable
-from ..results import Check, Step, Verification
+from ..results import Check, Step, TooLarge, Verification
 from .bounds import MOST_SUMMED, johnson_weight_bound
 from .code import LONGEST, Code, read_parameters, to_limbs
 from .linear import LinearCode
 from .listed import Listed
-from .matrices import to_matrix
+from .matrices import subset_sums, unpack
 from .selection import best_code
 
 #: The greedy scan is offered up to this many candidates, and this many times the words it may keep.
 _MOST_CANDIDATES, _MOST_COMPARISONS = 2**20, 2**30
+_MOST_BOUNDED_WEIGHT = 2**14
 
 
-def _read(n: Any, weight: Any, distance: Any, longest: int) -> tuple[int, int, int]:
+def _read(n: Any, weight: Any, distance: Any) -> tuple[int, int, int]:
     """Two words of one weight are at an even distance, so only half of it matters."""
-    n, distance = read_parameters(n, distance, longest)
+    n, distance = read_parameters(n, distance, LONGEST)
     return n, integer(weight, "weight", 0, n), (distance + 1) // 2
-
-
-def _digits(value: fmpz, base: int, count: int) -> list[int]:
-    if count == 1:
-        return [int(value)]
-    high, low = divmod(value, fmpz(base) ** (count // 2))
-    return _digits(low, base, count // 2) + _digits(high, base, count - count // 2)
 
 
 class _OneHot(Code):
@@ -77,7 +72,7 @@ class _Polynomials(_OneHot):
         return 2 * (self.blocks - self.terms + 1)
 
     def _word(self, index: int) -> np.ndarray:
-        polynomial = nmod_poly(_digits(fmpz(index), self.alphabet, self.terms), self.alphabet)
+        polynomial = nmod_poly(to_digits(fmpz(index), self.alphabet, self.terms)[::-1], self.alphabet)
         return self._place([int(polynomial(x)) for x in range(self.blocks)])
 
     def derivation(self) -> Step:
@@ -130,20 +125,17 @@ class _AllOfWeight(Code):
     name, distance = "constant-weight code", 2
 
     def __init__(self, n: int, weight: int) -> None:
-        self.length, self.weight, self._count = n, weight, int(fmpz.bin_uiui(n, weight))
+        self.length, self.weight, self._count = n, weight, binomial(n, weight)
 
     @property
     def size(self) -> int:
         return printable(self._count)
 
     def _word(self, index: int) -> np.ndarray:
-        word, ones, count = np.zeros(self.length, np.uint8), self.weight, self._count
-        for place in reversed(range(self.length)):
-            without = count * (place + 1 - ones) // (place + 1)
-            if index < without:
-                count = without
-            else:
-                word[place], index, count, ones = 1, index - without, count - without, ones - 1
+        is_heavy = 2 * self.weight > self.length  # then place the zeros, whose order is the reverse
+        rank, few = (self._count - 1 - index, self.length - self.weight) if is_heavy else (index, self.weight)
+        word = np.full(self.length, is_heavy, np.uint8)
+        word[subset_at(rank, few, self.length)] = not is_heavy
         return word
 
     def derivation(self) -> Step:
@@ -158,14 +150,13 @@ class _AllOfWeight(Code):
 
 def _greedy(n: int, weight: int, half: int) -> Listed:
     ones = min(weight, n - weight)
-    left = to_limbs(sorted(map(sum, combinations([1 << i for i in range(n)], ones))), n)
+    left = subset_sums(to_limbs([1 << i for i in range(n)], n), ones)
     kept = []
     while len(left):
         kept.append(left[0].copy())
-        left = left[np.bitwise_count(left & left[0]).sum(1, np.int64) <= ones - half]
-    rows = [int.from_bytes(row.astype("<u8").tobytes(), "little") for row in kept]
+        left = left.compress(np.bitwise_count(left & left[0]).sum(1, np.uint8) <= ones - half, axis=0)
     step = Step("code-listed", "The scan keeps a word only if it is far from every word kept before.")
-    return Listed("constant-weight code", to_matrix(rows, n) ^ (ones != weight), 2 * half, step)
+    return Listed("constant-weight code", unpack(np.array(kept), n) ^ (ones != weight), 2 * half, step)
 
 
 def _offers(n: int, weight: int, half: int) -> Iterator[Code]:
@@ -193,7 +184,7 @@ def constant_weight_code(n: int, weight: int, distance: int) -> Code:
     >>> constant_weight_code(24, 8, 8).size, constant_weight_code(10**4, 20, 20).size == 499**11
     (759, True)
     """
-    return max(_offers(*_read(n, weight, distance, LONGEST)), key=lambda code: code.size)
+    return max(_offers(*_read(n, weight, distance)), key=lambda code: code.size)
 
 
 def constant_weight_bounds(n: int, weight: int, distance: int) -> tuple[int, int]:
@@ -202,9 +193,11 @@ def constant_weight_bounds(n: int, weight: int, distance: int) -> tuple[int, int
     >>> constant_weight_bounds(24, 8, 8)
     (22, 759)
     """
-    n, weight, half = _read(n, weight, distance, LONGEST)
-    ones = integer(min(weight, n - weight), "the lesser of weight and n - weight", 0, 2**14)
-    near, term = 0, 1
-    for i in range(min(half, ones + 1)):
-        near, term = near + term, term * (ones - i) * (n - ones - i) // (i + 1) ** 2
-    return printable(-(-math.comb(n, ones) // near)), printable(johnson_weight_bound(n, ones, 2 * half))
+    n, weight, half = _read(n, weight, distance)
+    ones = min(weight, n - weight)
+    if ones > _MOST_BOUNDED_WEIGHT:
+        raise TooLarge(
+            f"the lesser of weight and n - weight must be at most {_MOST_BOUNDED_WEIGHT}, got {ones}"
+        )
+    near = hypergeometric_sum(lambda i: ((ones - i) * (n - ones - i), (i + 1) ** 2), min(half, ones + 1))
+    return printable(int(-(-binomial(n, ones) // near))), printable(johnson_weight_bound(n, ones, 2 * half))

@@ -32,7 +32,7 @@ class Repetition:
         return self.length < (self.dimension + 1) * (self.radius + 1)
 
     def __repr__(self) -> str:
-        return f"{self.dimension + 1} constant words of length {self.length}"
+        return f"{'2 constant words' if self.dimension else '1 constant word'} of length {self.length}"
 
 
 class Cosets:

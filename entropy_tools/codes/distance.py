@@ -2,16 +2,19 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import partial, reduce
+from operator import or_
+from typing import NamedTuple
 
 import numpy as np
 
 from ..clock import Deadline, load, seconds_left
+from ..counting.subsets import subset_at
 from ..kernels.threads import map_chunks, thread_count
 from ..progress import progress
 from ..results import TooLarge
 from .code import to_limbs
-from .matrices import systematic, to_matrix, to_rows
+from .matrices import subset_sums, systematic, to_matrix, to_rows
 from .weights import MOST_WORK, enumeration_work, weight_counts
 
 #: Amounts of work, in 64-bit operations: too little to plan for; one chunk; spent before any refusal.
@@ -37,16 +40,16 @@ class _InformationSet:
         others = np.delete(to_matrix(list(self.basis.values()), self.length), list(self.basis), axis=1)
         rows = to_limbs(to_rows(others), self.length - k)
         # The lowest `depth` rows of a sum come from a table, in which those below row i come first.
-        table, depth = rows, 1
+        depth = 1
         while depth + 1 < weight and math.comb(k, depth + 1) * rows.shape[1] <= _TABLE_LIMBS:
-            table = np.concatenate([table[: math.comb(i, depth)] ^ rows[i] for i in range(depth, k)])
             depth += 1
-        table, stops = np.ascontiguousarray(table.T), np.array([math.comb(i, depth) for i in range(depth, k)])
+        table = np.ascontiguousarray(subset_sums(rows, depth).T)
+        stops = np.array([math.comb(i, depth) for i in range(depth, k)])
         total = math.comb(k - depth, weight - depth)
         chunk = max(1, _CHUNK * total // (math.comb(k, weight) * rows.shape[1] + 32 * total))
 
-        def scan(first: int, start: int, stop: int) -> int:
-            subset = np.array([*_unrank(first + start, weight - depth, k), k + 1])
+        def scan(subsets: list[list[int]], start: int, stop: int) -> int:
+            subset = np.array([*subsets[start // chunk], k + 1])
             return int(lightest_sum(rows[depth:], table, stops, subset, stop - start))
 
         batch = 8 * thread_count() * chunk
@@ -54,25 +57,14 @@ class _InformationSet:
             if seconds_left(deadline) <= 0:
                 yield None
                 return
-            yield weight + min(map_chunks(partial(scan, first), min(batch, total - first), chunk))
-
-
-def _unrank(rank: int, size: int, top: int) -> list[int]:
-    """The subset of range(top) with this colexicographic rank."""
-    subset = []
-    for left in range(size, 0, -1):
-        while math.comb(top, left) > rank:
-            top -= 1
-        rank -= math.comb(top, left)
-        subset.append(top)
-    return subset[::-1]
+            # Not in the threads: `subset_at` takes the lock of the ball arithmetic, which a caller may hold.
+            subsets = [subset_at(rank, weight - depth, k) for rank in range(first, total)[:batch:chunk]]
+            yield weight + min(map_chunks(partial(scan, subsets), min(batch, total - first), chunk))
 
 
 def _information_sets(rows: Sequence[int], length: int) -> list[_InformationSet]:
     sets: list[_InformationSet] = []
-    unused = 0
-    for row in rows:
-        unused |= row
+    unused = reduce(or_, rows)
     # Row reduction must stay slight beside the search, which could not finish with more sets anyway.
     most = min(_MOST_SETS, 2 + 2**28 // (len(rows) ** 2 * (length // 64 + 16)))
     while unused and len(sets) < most:
@@ -95,23 +87,33 @@ def _disjoint_sets(rows: Sequence[int], length: int) -> list[_InformationSet]:
     return best
 
 
-def _schedule(overlaps: list[int], k: int) -> Iterator[tuple[int, int, float]]:
-    """Each set and number of rows to enumerate, with a bound on the weights still unseen after it."""
-    done, bound = [0] * len(overlaps), overlaps.count(0)
-    for level in range(1, k + 1):
-        for j, overlap in enumerate(overlaps):
-            while overlap <= level > done[j]:
-                done[j] += 1
-                bound += done[j] >= overlap
-                yield j, done[j], math.inf if done[j] == k else bound
-
-
 def _divisor(rows: Sequence[int]) -> int:
     """1, 2 or 4: a number that divides every weight."""
     divisor = math.gcd(4, *(row.bit_count() for row in rows))
     if divisor == 4 and any((a & b).bit_count() % 2 for i, a in enumerate(rows) for b in rows[:i]):
         return 2
     return divisor
+
+
+class _Stage(NamedTuple):
+    """The sums of `weight` rows of one basis. After them, no word that is still unseen is below `bound`."""
+
+    basis: _InformationSet
+    weight: int
+    work: int
+    bound: float
+
+
+def _stages(rows: Sequence[int], length: int) -> Iterator[_Stage]:
+    k, sets, divisor = len(rows), _disjoint_sets(rows, length), _divisor(rows)
+    done, bound = [0] * len(sets), sum(not basis.overlap for basis in sets)
+    for level in range(1, k + 1):
+        for j, basis in enumerate(sets):
+            while basis.overlap <= level > done[j]:
+                done[j] = weight = done[j] + 1
+                bound += weight >= basis.overlap
+                unseen = bound + -bound % divisor if weight < k else math.inf
+                yield _Stage(basis, weight, math.comb(k, weight) * (length // 64 + 1), unseen)
 
 
 @progress("minimum distance")
@@ -123,7 +125,7 @@ def enclose_distance(
     The search ends when they meet, or settle whether the distance reaches `target`, or after `seconds`.
     With no `seconds`, it ends early if settling would take more than `MOST_WORK`.
     """
-    k, limbs, upper = len(rows), length // 64 + 1, min(row.bit_count() for row in rows)
+    k, upper = len(rows), min(row.bit_count() for row in rows)
     deadline = Deadline.after(math.inf if seconds is None else seconds)
     listing = enumeration_work(k, length)
 
@@ -138,29 +140,26 @@ def enclose_distance(
         return lower, upper
     if listing <= _SLIGHT or min(k, length - k) <= _ALWAYS_LISTED:
         return by_listing()
-    sets, divisor, spent = _disjoint_sets(rows, length), _divisor(rows), 0
-    plan = []
-    for j, weight, bound in _schedule([s.overlap for s in sets], k):
-        plan.append(
-            (sets[j], weight, math.comb(k, weight) * limbs, bound + -bound % divisor if weight < k else bound)
-        )
-        if settled(plan[-1][3]):
+    stages, spent = [], 0
+    for stage in _stages(rows, length):
+        stages.append(stage)
+        if settled(stage.bound):
             break
     # The listing cannot be cut short, so it must fit the time at the pace of a slow machine.
     affordable = listing <= (MOST_WORK if seconds is None else min(MOST_WORK, seconds * 2**30))
-    for position, (information_set, weight, work, bound) in enumerate(plan):
-        spent += work + _SLIGHT
+    for position, stage in enumerate(stages):
+        spent += stage.work + _SLIGHT
         if affordable and spent > listing // 2:
             return by_listing()
         if seconds is None and spent > _FIRST_LOOK:
-            last = next(i for i in range(position, len(plan)) if settled(plan[i][3]))
-            if sum(stage[2] for stage in plan[position : last + 1]) > MOST_WORK:
+            last = next(i for i in range(position, len(stages)) if settled(stages[i].bound))
+            if sum(later.work for later in stages[position : last + 1]) > MOST_WORK:
                 return by_listing() if affordable else (lower, upper)
-        for found in information_set.lightest(weight, deadline):
+        for found in stage.basis.lightest(stage.weight, deadline):
             upper = min(upper, found or upper)
             if found is None or settled(lower):
                 return lower, upper
-        lower = int(max(lower, min(bound, upper)))
+        lower = int(max(lower, min(stage.bound, upper)))
         if settled(lower):
             break
     return lower, upper

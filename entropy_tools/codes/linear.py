@@ -9,9 +9,9 @@ import numpy as np
 from ..exact import Real, brief, nonnegative, printable
 from ..progress import progress
 from ..results import Bounds, Check, Step, TooLarge, Verification, cards
-from .code import Code, from_bits, read_bits, to_bits
+from .code import Code, from_bits, read_bits, to_bits, to_limbs
 from .distance import enclose_distance, has_distance
-from .matrices import dual_rows, independent, to_matrix, to_rows
+from .matrices import dual_rows, independent, span, to_matrix, to_rows, unpack
 from .weights import weight_counts
 
 _LARGEST_MATRIX = 2**28
@@ -73,8 +73,15 @@ class LinearCode(Code):
             total ^= self.rows[i]
         return to_bits(total, self.length)
 
+    def _words(self) -> np.ndarray:
+        return unpack(span(to_limbs(self.rows, self.length)), self.length)
+
     def minimum_distance(self) -> float:
-        """The exact least weight of a non-zero word, as an int; `math.inf` if there is none."""
+        """The exact least weight of a non-zero word, as an int; `math.inf` if there is none.
+
+        >>> LinearCode(["1110", "0111"]).minimum_distance()
+        2
+        """
         if self.dimension and self._exact is None:
             lower, upper = enclose_distance(self.rows, self.length, self._proved or 1)
             if lower < upper:
@@ -101,13 +108,23 @@ class LinearCode(Code):
 
     @progress("weight distribution")
     def weight_distribution(self) -> list[int]:
-        """The number of words of each weight from 0 to `length`."""
+        """The number of words of each weight from 0 to `length`.
+
+        >>> LinearCode(["110", "011"]).weight_distribution()
+        [1, 0, 3, 0]
+        """
         return list(map(printable, weight_counts(self.rows, self.length)))
 
     def dual(self) -> "LinearCode":
-        """The words orthogonal to every word of this code."""
+        """The words orthogonal to every word of this code.
+
+        >>> LinearCode(["110", "011"]).dual().generator_matrix.tolist()
+        [[1, 1, 1]]
+        """
         _check_matrix(self.length - self.dimension, self.length)
-        return LinearCode(to_matrix(dual_rows(self.rows, self.length), self.length))
+        dual = object.__new__(LinearCode)
+        dual._span(dual_rows(self.rows, self.length), self.length)
+        return dual
 
     def derivation(self) -> Step:
         return Step("code-enumeration", _ENUMERATED, values=self._parameters())

@@ -1,7 +1,5 @@
 """Codes that are a list of words, linear or not."""
 
-from typing import Any
-
 import numpy as np
 
 from ..results import Check, Step, Verification
@@ -27,13 +25,9 @@ class Listed(Code):
     @classmethod
     def measured(cls, name: str, table: np.ndarray) -> "Listed":
         distance = least_distance(table)
-        values: dict[str, Any] = {"n": table.shape[1], "words": len(table), "d": distance}
-        return cls(
-            name,
-            table,
-            distance,
-            Step("code-listed", f"All pairs of the {name} were compared.", values=values),
-        )
+        values = {"n": table.shape[1], "words": len(table), "d": distance}
+        reason = Step("code-listed", f"All pairs of the {name} were compared.", values=values)
+        return cls(name, table, distance, reason)
 
     @property
     def size(self) -> int:
@@ -46,20 +40,19 @@ class Listed(Code):
     def _word(self, index: int) -> np.ndarray:
         return self.table[index].copy()
 
+    def _words(self) -> np.ndarray:
+        return self.table.copy()
+
     def derivation(self) -> Step:
         return self._reason
 
     def verify(self) -> Verification:
         # Products of signs are sums of at most `length` terms +-1, so floats hold them exactly.
-        signs = 1 - 2.0 * self.table
-        most = max(
-            np.where(
-                np.tri(len(block), at + len(block), at - 1), block @ signs[: at + len(block)].T, -np.inf
-            ).max()
-            for at in range(0, self.size, 256)
-            for block in [signs[at : at + 256]]
-        )
-        far = bool(self.table.max() <= 1 and (self.size == 1 or self.length - most >= 2 * self.distance))
+        signs, most = 1 - 2.0 * self.table, -np.inf
+        for at in range(0, self.size, 256):
+            products = signs[at : at + 256] @ signs[: at + 256].T
+            most = products.max(initial=most, where=np.tri(len(products), at + len(products), at - 1, bool))
+        far = bool(self.table.max() <= 1 and self.length - most >= 2 * self.distance)
         return Verification(
             (Check(f"every pair differs in {self.distance} places or more", far, "certified"),)
         )

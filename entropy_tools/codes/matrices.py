@@ -1,5 +1,6 @@
 """Row reduction over GF(2). A row is a Python int whose bit i is place i."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -7,8 +8,13 @@ import numpy as np
 from .code import from_bits, to_limbs
 
 
+def unpack(limbs: np.ndarray, length: int) -> np.ndarray:
+    """Rows of uint64 as rows of `length` bits."""
+    return np.unpackbits(limbs.astype("<u8", copy=False).view(np.uint8), 1, length, "little")
+
+
 def to_matrix(rows: Sequence[int], length: int) -> np.ndarray:
-    return np.unpackbits(to_limbs(rows, length).astype("<u8").view(np.uint8), 1, length, "little")
+    return unpack(to_limbs(rows, length), length)
 
 
 def to_rows(matrix: np.ndarray) -> list[int]:
@@ -58,4 +64,12 @@ def span(rows: np.ndarray) -> np.ndarray:
     sums = np.zeros((1, *rows.shape[1:]), rows.dtype)
     for row in rows:
         sums = np.concatenate([sums, sums ^ row])
+    return sums
+
+
+def subset_sums(rows: np.ndarray, size: int) -> np.ndarray:
+    """The sums of `size` different rows, for size >= 1, in colexicographic order of the subsets."""
+    sums = rows
+    for lower in range(1, size):
+        sums = np.concatenate([sums[: math.comb(i, lower)] ^ rows[i] for i in range(lower, len(rows))])
     return sums

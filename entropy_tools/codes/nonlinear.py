@@ -1,4 +1,4 @@
-"""Short codes that beat every linear one: from Hadamard and conference matrices, and from the Golay code."""
+"""Short codes that beat every linear one: from Hadamard and conference matrices, the Golay code and cosets."""
 
 from collections.abc import Iterator
 from functools import cache, lru_cache
@@ -8,9 +8,12 @@ from flint import fmpz, fq_default_ctx
 
 from ..results import Check, Step, Verification
 from .classical import golay
-from .code import Code, even_form
+from .code import Code, even_form, to_bits
+from .linear import LinearCode
 from .listed import Listed
+from .matrices import independent
 from .selection import best_code, best_dimension
+from .weights import weight_counts
 
 #: The longest code that is built from one matrix, and the longest sum (u, u + v).
 _LARGEST_ORDER, _LONGEST_SUM = 512, 256
@@ -130,6 +133,46 @@ class PlotkinSum(Code):
         fits = self.first.length == self.second.length and self.length <= 2 * self.first.length
         check = Check("the halves have one length", fits and self.distance > 0, "certified")
         return Verification((*self.first.verify().checks, *self.second.verify().checks, check))
+
+
+class Translates(Code):
+    """A linear code moved by each of `leaders`."""
+
+    name = "union of cosets"
+
+    def __init__(self, linear: LinearCode, leaders: list[int]) -> None:
+        self.linear, self.leaders, self.length = linear, leaders, linear.length
+
+    @property
+    def size(self) -> int:
+        return len(self.leaders) << self.linear.dimension
+
+    @property
+    def distance(self) -> int:
+        return self.linear.distance
+
+    def _word(self, index: int) -> np.ndarray:
+        leader, message = divmod(index, self.linear.size)
+        return self.linear._word(message) ^ to_bits(self.leaders[leader], self.length)
+
+    def derivation(self) -> Step:
+        text = (
+            "A search chose the cosets, and the difference of every two was checked to have weight d or more."
+        )
+        return Step(
+            "code-cosets", text, values={"cosets": len(self.leaders)}, parents=(self.linear.derivation(),)
+        )
+
+    def verify(self) -> Verification:
+        def is_far(difference: int) -> bool:
+            rows = independent([*self.linear.rows, difference])
+            counts = weight_counts(rows, self.length)
+            return len(rows) > self.linear.dimension and sum(next(counts) for _ in range(self.distance)) == 1
+
+        far = all(map(is_far, {a ^ b for i, a in enumerate(self.leaders) for b in self.leaders[:i]}))
+        return Verification(
+            (*self.linear.verify().checks, Check("the cosets are far apart", far, "certified"))
+        )
 
 
 @cache

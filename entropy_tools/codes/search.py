@@ -11,14 +11,13 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..clock import load
-from ..results import Check, Step, Verification
-from .code import Code, even_form, odd_form, to_bits
+from ..results import Step
+from .code import Code, even_form, odd_form
 from .covering import Cosets, CoveringCode
-from .linear import LinearCode, Spanned
-from .matrices import independent
-from .nonlinear import PlotkinSum, largest_code
+from .linear import Spanned
+from .nonlinear import PlotkinSum, Translates, largest_code
 from .syndromes import add_column, identity_weights
-from .weights import walsh, weight_counts
+from .weights import walsh
 
 #: Local search runs on at most 2^_MOST_CHECKS syndromes, and a greedy choice of columns on 2^_MOST_LINEAR.
 _MOST_CHECKS, _MOST_LINEAR, _MOST_ENTRIES = 11, 18, 2**18
@@ -34,46 +33,6 @@ def _local_search(
     incidence = csr_array((np.ones(members.size, np.int32), members.ravel(), starts), (len(members), points))
     search = programs.CoverSearch(incidence, int(rng.integers(1, 2**62)))
     return (search.advance(1) for _ in range(slices))
-
-
-class Translates(Code):
-    """A linear code moved by each of `leaders`."""
-
-    name = "union of cosets"
-
-    def __init__(self, linear: LinearCode, leaders: list[int]) -> None:
-        self.linear, self.leaders, self.length = linear, leaders, linear.length
-
-    @property
-    def size(self) -> int:
-        return len(self.leaders) << self.linear.dimension
-
-    @property
-    def distance(self) -> int:
-        return self.linear.distance
-
-    def _word(self, index: int) -> np.ndarray:
-        leader, message = divmod(index, self.linear.size)
-        return self.linear._word(message) ^ to_bits(self.leaders[leader], self.length)
-
-    def derivation(self) -> Step:
-        text = (
-            "A search chose the cosets, and the difference of every two was checked to have weight d or more."
-        )
-        return Step(
-            "code-cosets", text, values={"cosets": len(self.leaders)}, parents=(self.linear.derivation(),)
-        )
-
-    def verify(self) -> Verification:
-        def is_far(difference: int) -> bool:
-            rows = independent([*self.linear.rows, difference])
-            counts = weight_counts(rows, self.length)
-            return len(rows) > self.linear.dimension and sum(next(counts) for _ in range(self.distance)) == 1
-
-        far = all(map(is_far, {a ^ b for i, a in enumerate(self.leaders) for b in self.leaders[:i]}))
-        return Verification(
-            (*self.linear.verify().checks, Check("the cosets are far apart", far, "certified"))
-        )
 
 
 def _far_cosets(

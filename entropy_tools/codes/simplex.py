@@ -1,48 +1,88 @@
-"""An exact simplex method on an integer tableau."""
+"""Exact linear programs. The simplex method finds a basis in long floats, and rationals prove it optimal."""
 
 import math
+import random
 from fractions import Fraction
 
-from flint import fmpz, fmpz_mat
+from flint import arb, arb_mat, fmpz_mat
 
 from ..clock import seconds_left
+from ..exact import ball_arithmetic
+
+#: The variables that may be positive, and the rows that hold with equality. They are equally many.
+Basis = tuple[list[int], list[int]]
 
 
 def maximise_sum(
     rows: list[list[int]], limits: list[int], scales: list[int], deadline: float = math.inf
 ) -> Fraction | None:
-    """The largest sum of x >= 0 with rows x <= limits, for a bounded program with limits >= 0.
+    """The largest sum of x >= 0 with rows x <= limits, for a bounded program with positive limits.
 
     `scales` are the typical sizes of the x, which only steer the pivots. None if time runs out.
-    The value is that of a dual solution, which is checked against the rows as given.
+    The value is that of a primal and of a dual solution, both checked exactly against the rows as given.
+
+    >>> maximise_sum([[2, 1], [1, 3]], [4, 6], [1, 1])
+    Fraction(14, 5)
     """
-    height, width = len(rows), len(scales)
-    tableau = fmpz_mat(
-        [[*row, limit] for row, limit in zip(rows, limits, strict=True)] + [[-1] * width + [0]]
-    )
-    outside, inside = list(range(width)), list(range(width, width + height))
-    sizes, denominator, stalled = [*scales, *(max(1, limit) for limit in limits)], fmpz(1), False
+    bits = 2 * max(limits).bit_length() + 128
+    for doublings in range(6):
+        with ball_arithmetic(bits << doublings):
+            basis = _final_basis(rows, limits, scales, arb(2) ** -((bits << doublings) // 3), deadline)
+        if basis is None:
+            return None
+        if (optimum := _proved_optimum(rows, limits, basis)) is not None:
+            return optimum
+    raise ArithmeticError("the simplex method ended without a valid dual solution")
+
+
+def _final_basis(
+    rows: list[list[int]], limits: list[int], scales: list[int], noise: arb, deadline: float
+) -> Basis | None:
+    """Pivot on midpoints. The limits and the gains are shaken by `noise`, so that no two choices tie."""
+    height, width, shake = len(rows), len(scales), random.Random(0).random
+    entries = [[*row, limit * (1 + noise * shake())] for row, limit in zip(rows, limits, strict=True)]
+    tableau = arb_mat([*entries, [*(-1 - noise * shake() for _ in scales), 0]]).mid()
+    outside, inside, sizes = list(range(width)), list(range(width, width + height)), [*scales, *limits]
     while improving := [j for j in range(width) if tableau[height, j] < 0]:
         if seconds_left(deadline) <= 0:
             return None
-        # After a pivot that gains nothing, Bland's rule keeps the method from cycling.
-        j = min(improving, key=lambda j: outside[j] if stalled else tableau[height, j] * sizes[outside[j]])
+        j = min(improving, key=lambda j: (tableau[height, j] * sizes[outside[j]]).mid())
         column = [tableau[i, j] for i in range(height + 1)]
-        i, *others = sorted((i for i in range(height) if column[i] > 0), key=inside.__getitem__)
-        for other in others:
-            if tableau[other, width] * column[i] < tableau[i, width] * column[other]:
-                i = other
-        pivot, row = column[i], [tableau[i, c] for c in range(width + 1)]
-        stalled = row[width] == 0
-        # With these two entries changed, one rank-one update also gives the pivot's row and column.
-        column[i], row[j] = pivot - denominator, pivot + denominator
-        tableau = (tableau * pivot - fmpz_mat(height + 1, 1, column) * fmpz_mat([row])) / denominator
-        denominator, outside[j], inside[i] = pivot, inside[i], outside[j]
-    prices = fmpz_mat(1, height)
-    for j, variable in enumerate(outside):
-        if variable >= width:
-            prices[0, variable - width] = tableau[height, j]
-    paid = (prices * fmpz_mat([[*row, limit] for row, limit in zip(rows, limits, strict=True)])).entries()
-    if min(prices.entries()) < 0 or min(paid[:width]) < denominator or paid[width] != tableau[height, width]:
-        raise ArithmeticError("the simplex method ended without a valid dual solution")
-    return Fraction(int(paid[width]), int(denominator))
+        steps = [((tableau[i, width] / column[i]).mid(), i) for i in range(height) if column[i] > 0]
+        if not steps or not min(steps)[0] > 0:  # rounding has taken over, and the method could cycle
+            break
+        i = min(steps)[1]
+        tableau = _pivoted(tableau, column, i, j)
+        outside[j], inside[i] = inside[i], outside[j]
+    return [j for j in inside if j < width], [i - width for i in outside if i >= width]
+
+
+def _pivoted(tableau: arb_mat, column: list[arb], i: int, j: int) -> arb_mat:
+    """The tableau after the variable of column j has replaced that of row i."""
+    row = arb_mat([[1 if c == j else tableau[i, c] for c in range(tableau.ncols())]]) / column[i]
+    for r in range(len(column)):
+        tableau[r, j] = 0
+    tableau -= arb_mat(len(column), 1, column) * row
+    for c, entry in enumerate(row.entries()):
+        tableau[i, c] = entry
+    return tableau.mid()
+
+
+def _proved_optimum(rows: list[list[int]], limits: list[int], basis: Basis) -> Fraction | None:
+    """The value at this basis, if its point and its prices are both feasible."""
+    used, tight = basis
+    square = fmpz_mat([[rows[i][j] for j in used] for i in tight])
+    try:
+        point, unit = square.solve(fmpz_mat([[limits[i]] for i in tight])).numer_denom()
+        prices, coin = square.transpose().solve(fmpz_mat([[1] for _ in used])).numer_denom()
+    except ZeroDivisionError:
+        return None
+    loads = (fmpz_mat([[row[j] for j in used] for row in rows]) * point).entries()
+    *costs, paid = (prices.transpose() * fmpz_mat([[*rows[i], limits[i]] for i in tight])).entries()
+    is_optimal = (
+        min(point.entries() + prices.entries()) >= 0
+        and all(load <= limit * unit for load, limit in zip(loads, limits, strict=True))
+        and min(costs) >= coin
+        and sum(point.entries()) * coin == paid * unit
+    )
+    return Fraction(int(paid), int(coin)) if is_optimal else None

@@ -1,8 +1,8 @@
 """The number V(n, r) of words within distance r of a word, and the Gilbert-Varshamov bound."""
 
-from flint import arb, fmpz
+from flint import arb
 
-from ..counting.subsets import log_binomial, precision_for
+from ..counting.subsets import log_binomial, precision_for, sparse_words
 from ..exact import round_down
 from .code import odd_form, read_parameters
 
@@ -11,10 +11,7 @@ def ball_volume(n: int, radius: int) -> int:
     """V(n, radius), exactly; 0 for a negative radius."""
     if 2 * radius > n:
         return 2**n - ball_volume(n, n - radius - 1)
-    total, term = fmpz(0), fmpz(1)
-    for i in range(radius + 1):
-        total, term = total + term, term * (n - i) // (i + 1)
-    return int(total)
+    return int(sparse_words(n, 1, radius + 1))
 
 
 def log_volume(n: int, radius: int) -> tuple[arb, arb]:

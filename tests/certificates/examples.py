@@ -18,8 +18,7 @@ from entropy_tools.calculator.questions import read_question
 from entropy_tools.codes.concatenated import Concatenated
 from entropy_tools.codes.constant_weight import _AllOfWeight, _Planes, _Polynomials
 from entropy_tools.codes.cyclic import BCH, TailedBCH
-from entropy_tools.codes.nonlinear import PlotkinSum
-from entropy_tools.codes.search import Translates
+from entropy_tools.codes.nonlinear import PlotkinSum, Translates
 from entropy_tools.learning.experiments.staircases import StaircaseNet
 from entropy_tools.sets.combinations.witnesses import OneMember
 from entropy_tools.sets.hamming_cube.families import CodePacking

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import linprog
 
-from entropy_tools import codes
+from entropy_tools import TooLarge, codes
+from entropy_tools.codes import simplex
 from entropy_tools.codes.delsarte import refined_bound
 from entropy_tools.codes.nonlinear import largest_code
 from entropy_tools.codes.volumes import ball_volume, log_volume
@@ -88,3 +89,31 @@ def test_gilbert_varshamov_at_huge_lengths():
     rate = math.log(2) + math.log(1 / 4) / 4 + 3 * math.log(3 / 4) / 4
     assert codes.gilbert_varshamov_nats(4 * 10**300, 10**300) == pytest.approx(4e300 * rate)
     assert 1e308 < codes.gilbert_varshamov_nats(4 * 10**5000, 10**5000) < math.inf
+
+
+def test_only_an_optimal_basis_is_accepted():
+    rows, limits = [[2, 1], [1, 3], [4, 2]], [4, 6, 9]
+    bases = {
+        "optimal": ([0, 1], [0, 1]),
+        "not the largest": ([0], [0]),
+        "not feasible": ([0, 1], [1, 2]),
+        "singular": ([0, 1], [0, 2]),
+    }
+    found = {name: simplex._proved_optimum(rows, limits, basis) for name, basis in bases.items()}
+    assert found == dict.fromkeys(bases) | {"optimal": Fraction(14, 5)}
+
+
+def test_a_program_too_fine_for_the_first_precision_is_still_exact():
+    big = 2**100
+    assert simplex.maximise_sum([[big + 1, big]], [1], [big, 1]) == Fraction(1, big)
+    assert simplex.maximise_sum([[big, big + 1]], [1], [1, big]) == Fraction(1, big)
+
+
+@pytest.mark.parametrize(("n", "distance", "size"), [(127, 3, 2**120), (256, 128, 512), (255, 128, 256)])
+def test_long_programs_meet_the_hamming_and_hadamard_codes(n, distance, size):
+    assert codes.delsarte_bound(n, distance) == size
+
+
+def test_a_weight_past_the_limit_is_too_large():
+    with pytest.raises(TooLarge, match="at most 16384"):
+        codes.constant_weight_bounds(10**5, 20000, 8)

@@ -1,4 +1,5 @@
 import copy
+import itertools
 import math
 import pickle
 import subprocess
@@ -222,3 +223,15 @@ def test_refusals(call, arguments, message):
     with pytest.raises(ValueError, match=message) as refusal:
         call(*arguments)
     assert isinstance(refusal.value, TooLarge) == (arguments[0] >= 500)
+
+
+@pytest.mark.parametrize(("n", "weight"), [(1, 1), (9, 0), (9, 4), (9, 7), (60, 2), (60, 58)])
+def test_all_words_of_a_weight_are_in_colexicographic_order(n, weight):
+    ones = [tuple(np.flatnonzero(word)) for word in codes.constant_weight_code(n, weight, 2).words()]
+    assert ones == sorted(itertools.combinations(range(n), weight), key=lambda places: places[::-1])
+
+
+@pytest.mark.parametrize(("n", "distance"), [(5, 9), (31, 8), (70, 27), (200, 90)])
+def test_the_list_of_words_is_in_the_order_of_the_indices(n, distance):
+    for code in (codes.best_code(n, distance), largest_code(n, distance)):
+        assert np.array_equal(code.words(), [code.word(i) for i in range(code.size)])

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
 from entropy_tools.codes import LinearCode, bch, distance, golay, reed_muller, weights
+from entropy_tools.exact import ball_arithmetic
 
 ROWS = [[1, 1, 1, 0, 0], [0, 0, 1, 1, 1], [1, 1, 0, 1, 1], [0, 0, 0, 0, 0]]
 
@@ -147,3 +148,9 @@ def test_forks_and_threads_agree():
     if "fork" in multiprocessing.get_all_start_methods():
         with multiprocessing.get_context("fork").Pool(1) as pool:
             assert pool.apply_async(measure, [pickle.loads(saved)]).get(60) == expected
+
+
+def test_the_search_runs_while_the_caller_holds_the_ball_arithmetic():
+    code = LinearCode(np.random.default_rng(1).integers(0, 2, (56, 112)))
+    with ball_arithmetic():
+        assert code.distance_bounds(30).exact

@@ -1,7 +1,6 @@
 """Both ends of K(n, R), the fewest words whose balls of radius R cover the cube."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -16,8 +15,7 @@ from ...exact import ball_arithmetic, floor, round_down, round_up
 from ...results import Step
 from ..base import Ask, End, Question, rule
 from .families import MIDDLE, CodeNet, MiddleNet
-from .packing_rules import MOST_EXACT
-from .places import LONGEST_SEARCHED, places_within, translated, until_deadline
+from .places import LONGEST_SEARCHED, answer, is_summed, places_of, places_within, until_deadline
 
 #: Up to this length the cube is small enough to solve as one set cover.
 _LONGEST_SOLVED = 7
@@ -45,14 +43,6 @@ _STEPS = {
 }
 
 
-def _radius(question: Question) -> int:
-    return places_within(question.eps, question.metric, question.space.n)
-
-
-def _answer(question: Question, end: End) -> End:
-    return replace(end, step=translated(question, _radius(question), end.step))
-
-
 def _centres_are_words(question: Question) -> bool:
     """A centre off the cube is no help in the Hamming metric, but it is in a norm."""
     return question.kind == "internal" or question.metric.name == "hamming"
@@ -69,7 +59,7 @@ def _counting_ends(n: int, radius: int) -> tuple[End, End]:
     if 2 * radius + 2 >= n:
         return End.counted("lower", few, _STEPS["few"]), End.counted("upper", few, _STEPS["few"])
     lowers = [End.counted("lower", few, _STEPS["few"])]
-    if n <= LONGEST and n * radius <= MOST_EXACT:
+    if is_summed(n, radius):
         volume, inner, e = ball_volume(n, radius), ball_volume(n, radius - 1), -(n + 1) % (radius + 1)
         size = -(-(n - radius + e << n) // ((n - radius) * volume + e * inner))
         lowers.append(End.counted("lower", size, _STEPS["excess" if e else "sphere"]))
@@ -86,16 +76,16 @@ def _counting_ends(n: int, radius: int) -> tuple[End, End]:
 
 
 def _built(question: Question, code: CoveringCode) -> End:
-    return _answer(question, End.counted("upper", code.size, code.derivation(), CodeNet(question, code)))
+    return answer(question, End.counted("upper", code.size, code.derivation(), CodeNet(question, code)))
 
 
 @rule("external", "internal")
 def counting_bounds(question: Question, ask: Ask) -> Iterator[End]:
     if _centres_are_words(question):
-        n, radius = question.space.n, _radius(question)
+        n, radius = question.space.n, places_of(question)
         if n <= LONGEST:
             yield _built(question, direct_sum(n, radius))
-        yield from (_answer(question, end) for end in _counting_ends(n, radius))
+        yield from (answer(question, end) for end in _counting_ends(n, radius))
     elif middle_covers(question):
         yield End.counted("upper", 1, MIDDLE, MiddleNet(question))
 
@@ -104,14 +94,14 @@ def _set_cover(question: Question) -> tuple[CoveringCode, int]:
     """A cover and a certified lower end. A translation makes the zero word a centre."""
     programs = load("entropy_tools.finite.programs")
     n, words = question.space.n, np.arange(2**question.space.n)
-    near = np.bitwise_count(words[:, None] ^ words) <= _radius(question)
+    near = np.bitwise_count(words[:, None] ^ words) <= places_of(question)
     found = programs.minimum_set_cover(near[~near[0]], question.deadline, question.rng)
     return CoveringCode((Cosets(n, [], [0, *found.chosen.tolist()]), 1)), 1 + found.certified
 
 
 def best_found(question: Question) -> tuple[CoveringCode, int]:
     """The smallest explicit covering code, after a search if there is room, and what the search rules out."""
-    n, radius = question.space.n, _radius(question)
+    n, radius = question.space.n, places_of(question)
     best, least = direct_sum(n, radius), _counting_ends(n, radius)[0].count
     if best.size == least or n > LONGEST_SEARCHED or not question.seconds_left:
         return best, 1
@@ -138,7 +128,7 @@ def whole_cube(question: Question, ask: Ask) -> Iterator[End]:
         code, least = best_found(question)
         yield _built(question, code)
         text = "Dual multipliers and exhaustive search, all in integers, rule out a smaller cover."
-        yield _answer(question, End.counted("lower", least, Step("cover-exhaustive", text)))
+        yield answer(question, End.counted("lower", least, Step("cover-exhaustive", text)))
 
 
 RULES = (counting_bounds, whole_cube, cover_search)

@@ -15,7 +15,7 @@ from ...results import Membership, Net, Packing, TooLarge
 from ..base import MetricSet, Question, Rule
 from . import covering_rules, packing_rules
 from .families import CodeNet, CodePacking, MiddleNet
-from .places import places_within
+from .places import places_of
 
 _PACKINGS: dict[str, Callable[[int, int], codes.Code]] = {
     "linear": codes.best_code,
@@ -95,7 +95,7 @@ class HammingCube(MetricSet):
         method = None if method is None else choice(method, "method", ["direct-sum"])
         self._check_buildable()
         if method is not None:
-            return CodeNet(question, direct_sum(self.n, places_within(question.eps, question.metric, self.n)))
+            return CodeNet(question, direct_sum(self.n, places_of(question)))
         if covering_rules.middle_covers(question):
             return MiddleNet(question)
         return CodeNet(question, covering_rules.best_found(question)[0])

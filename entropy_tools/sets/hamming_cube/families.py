@@ -11,7 +11,7 @@ from ...exact import Seed, ball_arithmetic, printable, round_down, round_up
 from ...results import Check, Net, Packing, Step, Verification
 from ...results.indexed import random_index
 from ..base import Question
-from .places import distance_of, places_within, translated
+from .places import distance_of, places_of, places_within, translated
 
 _SAMPLES = 4
 MIDDLE = Step("cover-middle", "The point with all coordinates 1/2 is within eps of every word.")
@@ -22,9 +22,7 @@ class CodePacking(Packing):
 
     def __init__(self, question: Question, code: Code) -> None:
         self.space, self.eps, self.metric, self.code = question.space, question.eps, question.metric, code
-        self._step = translated(
-            question, places_within(self.eps, self.metric, self.space.n), code.derivation()
-        )
+        self._step = translated(question, places_of(question), code.derivation())
 
     def count(self) -> int:
         return self.code.size

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -20,10 +19,8 @@ from ...exact import round_up
 from ...results import Step
 from ..base import Ask, End, Question, rule
 from .families import CodePacking
-from .places import LONGEST_SEARCHED, places_within, translated, until_deadline
+from .places import LONGEST_SEARCHED, answer, is_summed, places_of, until_deadline
 
-#: Sums of binomial coefficients are exact while n d is below this, and balls beyond.
-MOST_EXACT = 2**26
 #: Delsarte's program is quick up to this length; a longer one counts as search.
 _QUICK_PROGRAM = 64
 
@@ -67,7 +64,7 @@ _EXACT = {
 
 
 def parameters(question: Question) -> tuple[int, int]:
-    return question.space.n, places_within(question.eps, question.metric, question.space.n) + 1
+    return question.space.n, places_of(question) + 1
 
 
 def _upper_nats(n: int, distance: int) -> dict[str, float]:
@@ -90,7 +87,7 @@ def _upper_end(n: int, distance: int) -> End:
         return End.counted("upper", 1, _STEPS["trivial"])
     if long <= 2 * even:
         return End.counted("upper", bounds.plotkin_size(long, even), _STEPS["plotkin"])
-    if n > LONGEST or n * distance > MOST_EXACT:
+    if not is_summed(n, distance):
         name, nats = min(_upper_nats(n, distance).items(), key=lambda item: item[1])
         return End("upper", nats, _STEPS[name])
     sizes = [(bound(n, distance), _STEPS[name]) for name, bound in _EXACT.items()]
@@ -117,17 +114,13 @@ def _affine_size(n: int, distance: int) -> int:
     return max(sizes)
 
 
-def _answer(question: Question, end: End) -> End:
-    return replace(end, step=translated(question, parameters(question)[1] - 1, end.step))
-
-
 def _built(question: Question, code: Code) -> End:
-    return _answer(question, End.counted("lower", code.size, code.derivation(), CodePacking(question, code)))
+    return answer(question, End.counted("lower", code.size, code.derivation(), CodePacking(question, code)))
 
 
 @rule("packing", side="upper")
 def classical_bounds(question: Question, ask: Ask) -> Iterator[End]:
-    yield _answer(question, _upper_end(*parameters(question)))
+    yield answer(question, _upper_end(*parameters(question)))
 
 
 @rule("packing", side="lower")
@@ -139,12 +132,12 @@ def constructions(question: Question, ask: Ask) -> Iterator[End]:
     if quick and (n <= 512 or best_dimension(n, distance) + 1 >= nats / math.log(2)):
         yield _built(question, largest_code(n, distance))
     else:
-        yield _answer(question, End.counted("lower", _affine_size(n, distance), _STEPS["affine"]))
+        yield answer(question, End.counted("lower", _affine_size(n, distance), _STEPS["affine"]))
     step = _STEPS["gilbert-varshamov"]
-    if n <= LONGEST and n * distance <= MOST_EXACT:
-        yield _answer(question, End.counted("lower", bounds.gilbert_varshamov_bound(n, distance), step))
+    if is_summed(n, distance):
+        yield answer(question, End.counted("lower", bounds.gilbert_varshamov_bound(n, distance), step))
     else:
-        yield _answer(question, End("lower", nats, step))
+        yield answer(question, End("lower", nats, step))
 
 
 @rule("packing", side="upper")
@@ -152,7 +145,7 @@ def long_program(question: Question, ask: Ask) -> Iterator[End]:
     n, distance = parameters(question)
     if _QUICK_PROGRAM <= n <= delsarte.LONGEST_PROGRAM and question.seconds_left:
         for size, step in _program(n, distance, question.deadline):
-            yield _answer(question, End.counted("upper", size, step))
+            yield answer(question, End.counted("upper", size, step))
 
 
 def best_found(question: Question) -> Code:

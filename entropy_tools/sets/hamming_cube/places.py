@@ -2,19 +2,26 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from typing import TypeVar
 
 from flint import arb, fmpz
 
+from ...codes.code import LONGEST
 from ...exact import ball, ball_arithmetic, ceiling, floor
 from ...metrics import Metric
 from ...results import Step
-from ..base import Question
+from ..base import End, Question
 
 LONGEST_SEARCHED = 128
 
 Found = TypeVar("Found")
+
+
+def is_summed(n: int, places: int) -> bool:
+    """Whether sums of binomial coefficients are short enough to be exact. Balls enclose the others."""
+    return n <= LONGEST and n * places <= 2**26
 
 
 def places_within(eps: Fraction, metric: Metric, n: int) -> int:
@@ -41,6 +48,10 @@ def places_within(eps: Fraction, metric: Metric, n: int) -> int:
     return 1
 
 
+def places_of(question: Question) -> int:
+    return places_within(question.eps, question.metric, question.space.n)
+
+
 def distance_of(places: int, metric: Metric) -> arb:
     """The distance between two words that differ in this many places. Call it inside `ball_arithmetic`."""
     if metric.name == "hamming" or metric.p == 1 or places <= 1:
@@ -56,6 +67,10 @@ def translated(question: Question, places: int, step: Step) -> Step:
     else:
         text, values = "A net of words is a covering code of length n and radius R.", {"n": n, "R": places}
     return Step("cube-places", text, values=values, parents=(step,))
+
+
+def answer(question: Question, end: End) -> End:
+    return replace(end, step=translated(question, places_of(question), end.step))
 
 
 def until_deadline(search: Iterator[Found | None], question: Question) -> Iterator[Found]:
