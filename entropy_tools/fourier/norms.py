@@ -13,6 +13,7 @@ from ..exact import ball, ball_arithmetic, brief, round_down, round_up
 from ..metrics import Metric
 from ..results import Step
 from .evaluation import ROUNDING, direct_sum, direct_sum_error
+from .terms import degrees_of
 
 Exponent = Fraction | float
 _ONE_FFT = 2**20
@@ -210,7 +211,7 @@ def sup_is_at_most(frequencies: np.ndarray, coefficients: np.ndarray, limit: flo
 
     The terms of highest degree are bounded by the sum of their sizes, and the rest on a grid.
     """
-    order = np.argsort(np.abs(frequencies).max(axis=1))
+    order = np.argsort(degrees_of(frequencies))
     frequencies, coefficients = frequencies[order], coefficients[order]
     tails = np.append(np.cumsum(np.abs(coefficients[::-1]))[::-1], 0) + 2 * grid_error(coefficients)
     if tails[0] <= limit:

@@ -40,13 +40,6 @@ class TrigPolynomial:
         self._frequencies, self._coefficients, self._period = rows, values, period
         rows.flags.writeable = values.flags.writeable = False
 
-    @classmethod
-    def _of_distinct(cls, rows: np.ndarray, values: np.ndarray, period: Fraction) -> "TrigPolynomial":
-        """From int64 rows that are known to be valid and all different. It keeps the arrays."""
-        f = object.__new__(cls)
-        f._hold(rows, finite_array(values, "coefficients", complex, copy=False), period)
-        return f
-
     @property
     def frequencies(self) -> np.ndarray:
         return self._frequencies
@@ -93,15 +86,16 @@ class TrigPolynomial:
 
     def _like(self, rows: np.ndarray, values: np.ndarray) -> "TrigPolynomial":
         """The nonzero terms among these distinct ones, at the same period."""
-        f = TrigPolynomial._of_distinct(rows, values, self.period)
+        f = from_distinct(rows, values, self.period)
         return f if values.all() else f.select(values != 0)
 
     def select(self, keep: np.ndarray) -> "TrigPolynomial":
         """The terms picked by a mask or by positions."""
         places = np.arange(self.terms)[keep]
-        terms = self.frequencies.take(places, axis=0), self.coefficients[places]
-        may_repeat = (np.diff(places) <= 0).any()
-        return TrigPolynomial._of_distinct(*(merged(*terms) if may_repeat else terms), self.period)
+        rows, values = self.frequencies.take(places, axis=0), self.coefficients[places]
+        if (np.diff(places) <= 0).any():  # a position may repeat
+            rows, values = merged(rows, values)
+        return from_distinct(rows, values, self.period)
 
     def scaled_by(self, multipliers: Any) -> "TrigPolynomial":
         """Multiply each coefficient by its own factor."""
@@ -133,7 +127,7 @@ class TrigPolynomial:
     def real(self) -> "TrigPolynomial":
         """The real part. It evaluates to real numbers."""
         half = (self + self.conjugate()) / 2
-        return _RealPolynomial._of_distinct(half.frequencies, half.coefficients, self.period)
+        return from_distinct(half.frequencies, half.coefficients, self.period, _RealPolynomial)
 
     def _partner(self, other: Any) -> "TrigPolynomial | None":
         if isinstance(other, numbers.Complex):
@@ -227,3 +221,12 @@ class TrigPolynomial:
 class _RealPolynomial(TrigPolynomial):
     def __call__(self, x: Any) -> Any:
         return super().__call__(x).real
+
+
+def from_distinct(
+    rows: np.ndarray, values: np.ndarray, period: Fraction, kind: type[TrigPolynomial] = TrigPolynomial
+) -> TrigPolynomial:
+    """A polynomial that keeps these arrays. Requires valid int64 rows that are all different."""
+    f = object.__new__(kind)
+    f._hold(rows, finite_array(values, "coefficients", complex, copy=False), period)
+    return f

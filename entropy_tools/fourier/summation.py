@@ -6,6 +6,7 @@ All three are means V(m, n) of the Dirichlet kernels of orders m to n - 1: the m
 
 import math
 from collections.abc import Callable
+from fractions import Fraction
 from functools import reduce
 from typing import Any
 
@@ -25,7 +26,7 @@ from ..exact import (
 from ..results import Bounds, Step, TooLarge
 from ..results.questions import remembered
 from .lebesgue import kernel_norm
-from .polynomial import TrigPolynomial
+from .polynomial import TrigPolynomial, from_distinct
 from .terms import MOST_DEGREE, MOST_ENTRIES
 
 
@@ -39,9 +40,8 @@ def _corners(kernel: str, order: int, end: int | None = None) -> tuple[int, int]
     return (order, order + 1) if name == "dirichlet" else (0, order)
 
 
-def _smoothed(f: TrigPolynomial, flat: int, end: int) -> TrigPolynomial:
-    axes = (np.clip((end - np.abs(column)) / (end - flat), 0, 1) for column in f.frequencies.T)
-    return f.scaled_by(reduce(np.multiply, axes))
+def _multipliers(entries: np.ndarray, flat: int, end: int) -> np.ndarray:
+    return np.clip((end - np.abs(entries)) / (end - flat), 0, 1)
 
 
 def _box(start: int, stop: int, d: int, what: str) -> np.ndarray:
@@ -58,8 +58,10 @@ def _box(start: int, stop: int, d: int, what: str) -> np.ndarray:
 
 
 def _kernel(flat: int, end: int, d: int) -> TrigPolynomial:
-    rows = _box(1 - end, end, integer(d, "d", 1), "the kernel")
-    return _smoothed(TrigPolynomial(rows, np.ones(len(rows))), flat, end)
+    d = integer(d, "d", 1)
+    rows, axis = _box(1 - end, end, d, "the kernel"), _multipliers(np.arange(1 - end, end), flat, end)
+    values = reduce(lambda a, b: np.outer(a, b).ravel(), [axis] * d)
+    return from_distinct(rows, values, Fraction(1))
 
 
 def dirichlet_kernel(order: int, d: int = 1) -> TrigPolynomial:
@@ -124,13 +126,14 @@ def vallee_poussin(
     """
     flat, end = _corners("vallee-poussin", order)
     if isinstance(f, TrigPolynomial):
-        return _smoothed(f, flat, end)
+        return f.scaled_by(reduce(np.multiply, (_multipliers(k, flat, end) for k in f.frequencies.T)))
     if not callable(f):
         raise TypeError(f"f must be a TrigPolynomial or a periodic callable, got {type(f).__name__}")
     d = integer(getattr(f, "d", 1) if d is None else d, "d", 1)
+    length = positive(period, "period")
     default = max(4 * flat, min(max(64 * flat, 4096), int(2 ** (20 / d))))
     sides = integer(default if samples is None else samples, "samples", 4 * flat)
-    points = _box(0, sides, d, "sampling") * (float(positive(period, "period")) / sides)
+    points = _box(0, sides, d, "sampling") * (float(length) / sides)
     try:
         values = finite_array(f(points), "the values of f", complex)
     except IndexError as error:
@@ -138,5 +141,7 @@ def vallee_poussin(
     if values.shape not in ((), (len(points),), (len(points), 1)):
         raise ValueError(f"f must return one value for each of {len(points)} rows, got shape {values.shape}")
     spectrum = np.fft.fftn(np.broadcast_to(values.ravel(), len(points)).reshape([sides] * d), norm="forward")
-    rows = _box(1 - end, end, d, "the result")
-    return _smoothed(TrigPolynomial(rows, spectrum[tuple(rows.T)], period), flat, end)
+    kernel = _kernel(flat, end, d)
+    values = spectrum[tuple(kernel.frequencies.T)] * kernel.coefficients.real
+    smoothed = from_distinct(kernel.frequencies, values, length)
+    return smoothed.select(values != 0)

@@ -46,18 +46,26 @@ def _bounding_box(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return low, columns.max(axis=1) - low + 1
 
 
+def _sort_keys(rows: np.ndarray) -> list[np.ndarray]:
+    """As few int64 columns as will hold the rows, with the same lexicographic order."""
+    keys: list[np.ndarray] = []
+    used = 2**63
+    for column, low, side in zip(rows.T, *(part.tolist() for part in _bounding_box(rows)), strict=True):
+        if used * side < 2**63:
+            keys[-1], used = keys[-1] * side + (column - low), used * side
+        else:
+            keys.append(column - low)
+            used = side
+    return keys
+
+
 def merged(rows: np.ndarray, values: np.ndarray) -> Terms:
     """Add the values of equal rows. Rows that are all different keep their order."""
     if len(rows) < 2:
         return rows, values
-    low, sides = _bounding_box(rows)
-    if len(sides) <= 32 and math.prod(sides.tolist()) < 2**62:
-        places = np.ravel_multi_index([column - at for column, at in zip(rows.T, low, strict=True)], sides)
-        order = np.argsort(places, kind="stable")
-        is_new = np.diff(places[order]) > 0
-    else:
-        order = np.lexsort(rows.T[::-1])
-        is_new = np.diff(rows[order], axis=0).any(axis=1)
+    keys = _sort_keys(rows)
+    order = np.lexsort(keys[::-1])
+    is_new = reduce(np.logical_or, (np.diff(key[order]) != 0 for key in keys))
     if is_new.all():
         return rows, values
     starts = np.flatnonzero(np.append(True, is_new))

@@ -251,3 +251,20 @@ def test_the_lemma_takes_any_approximant():
 def test_a_function_outside_the_class_is_refused(case, f):
     with pytest.raises(ValueError, match="outside the class"):
         net(*case).encode(f)
+
+
+@given(st.integers(1, 100), st.integers(0, 5), st.integers(0, 110))
+def test_sparse_words_are_a_sum_of_binomials(length, symbols, terms):
+    assert subsets.sparse_words(length, symbols, terms) == sum(
+        math.comb(length, j) * symbols**j for j in range(terms)
+    )
+
+
+@given(
+    st.sets(st.integers(0, 12).flatmap(lambda bits: st.integers(0, 2**bits)), max_size=80),
+    st.integers(1, 10**9),
+)
+def test_subsets_with_dense_and_sparse_parts(chosen, spare):
+    positions = sorted(chosen)
+    rank = sum(math.comb(position, size) for size, position in enumerate(positions, 1))
+    assert subsets.subset_at(rank, len(positions), max(positions, default=0) + spare) == positions

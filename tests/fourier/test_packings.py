@@ -132,3 +132,10 @@ def test_the_fourier_series_of_bumps_is_as_close_as_claimed(cells, tolerance, p)
 @pytest.mark.parametrize("space", [et.Barron(400), et.GeneralBarron(900), et.Barron(1000)], ids=repr)
 def test_bumps_verify_in_high_dimension(space):
     assert et.packing(space, 1e-12, "Linf", "bumps").verify().ok
+
+
+@pytest.mark.parametrize("cells", [(1,), (5,), (3, 1, 2, 1), (1, 1, 4)])
+def test_the_values_at_the_centres_of_the_cells(cells):
+    f = BumpSum(cells, np.random.default_rng(0).uniform(-1, 1, math.prod(cells)), 0.01, 0.5)
+    centres = (np.array(list(np.ndindex(cells))) + 0.5) / cells
+    assert np.allclose(f.at_centres(), f(centres), rtol=1e-14)

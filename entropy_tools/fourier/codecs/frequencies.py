@@ -1,5 +1,8 @@
 """Numbering the frequencies, shell by shell."""
 
+from collections.abc import Iterable
+
+import numpy as np
 from flint import fmpz
 
 
@@ -41,3 +44,8 @@ def frequency_at(rank: int, d: int, real: bool) -> list[int]:
             within, digit = divmod(within, side)
             k[axis] = digit - side // 2
     return [-entry for entry in k] if negated else k
+
+
+def frequencies_at(ranks: Iterable[int], d: int, real: bool) -> np.ndarray:
+    """One row for each rank."""
+    return np.array([frequency_at(rank, d, real) for rank in ranks]).reshape(-1, d)

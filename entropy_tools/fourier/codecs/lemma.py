@@ -11,7 +11,7 @@ import numpy as np
 from flint import arb, fmpz
 
 from ...counting.digits import from_digits, to_digits
-from ...counting.subsets import sparse_words, subset_at, subset_rank
+from ...counting.subsets import log_binomial, sparse_words, subset_at, subset_rank
 from ...exact import ball, ball_arithmetic, floor, round_down, round_up
 from ...results import Check, Step
 from ..polynomial import TrigPolynomial
@@ -23,7 +23,7 @@ from ..weighted.plans import Plan, certify
 from ..weighted.spectra import WeightedBall
 from ..weighted.upper_bounds import cutoff, error_step
 from .audit import rounding_radius, term_count
-from .frequencies import frequencies_below, frequency_at, frequency_rank
+from .frequencies import frequencies_at, frequencies_below, frequency_rank
 from .rounding import grid_steps, plan_rounding, refuse_length, roundings
 
 #: Ranking a subset takes time quadratic in the length of the index.
@@ -88,12 +88,7 @@ class LemmaCodec:
     def _log_words(self, terms: int) -> arb:
         """ln of the number of centres with exactly this many terms."""
         with ball_arithmetic(self.length.bit_length() + 80):
-            choices = (
-                arb(self.length + 1).lgamma()
-                - arb(self.length + 1 - terms).lgamma()
-                - arb(terms + 1).lgamma()
-            )
-            return choices + terms * arb(self.symbols).log()
+            return log_binomial(self.length, terms) + terms * arb(self.symbols).log()
 
     def truncate(self, f: TrigPolynomial) -> TrigPolynomial:
         """Step 1: drop the frequencies above `order`."""
@@ -128,18 +123,15 @@ class LemmaCodec:
         )
         positions, digits = [word[0] for word in words], [word[1] for word in words]
         within = from_digits([subset_rank(positions), *digits], self.symbols)
-        return int(sparse_words(self.length, self.symbols, len(words)) + within), self._centre(
-            positions, digits
-        )
+        index = int(sparse_words(self.length, self.symbols, len(words)) + within)
+        return index, self._centre(positions, digits)
 
     def proposals(self, f: TrigPolynomial) -> Iterator[tuple[int, TrigPolynomial]]:
         return (self.quantise(self.smooth(approximant)) for approximant in self.approximants(f))
 
     def _centre(self, positions: list[int], digits: list[int]) -> TrigPolynomial:
         spectrum, side = self.plan.series.spectrum, 2 * self.reach + 1
-        rows = np.array([frequency_at(rank, spectrum.d, spectrum.real) for rank in positions]).reshape(
-            -1, spectrum.d
-        )
+        rows = frequencies_at(positions, spectrum.d, spectrum.real)
         parts = [
             (part + self.reach) % side - self.reach for digit in digits for part in divmod(digit + 1, side)
         ]

@@ -1,6 +1,7 @@
 """The rounding net of a weighted ball. Proof: docs/proofs/nets.md."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -12,7 +13,7 @@ from ...counting.range_coder import RangeCode
 from ...exact import ball, ball_arithmetic, brief, ceiling, floor, round_down, round_up
 from ...results import Check, Step, TooLarge
 from ..polynomial import TrigPolynomial
-from ..terms import MOST_DEGREE
+from ..terms import MOST_DEGREE, degrees_of
 from ..weighted.channels import RoundingChannel, capped
 from ..weighted.deviations import Norm
 from ..weighted.plans import Plan, certify
@@ -20,7 +21,7 @@ from ..weighted.search import find_plan
 from ..weighted.spectra import Level, WeightedBall
 from ..weighted.upper_bounds import cutoff, error_step, tail_share
 from .audit import band_sizes, linear_cost, rounding_radius, scaled_bands
-from .frequencies import frequency_at, frequency_rank
+from .frequencies import frequencies_at, frequency_rank
 
 #: The longest index of an explicit net, in nats.
 MOST_NATS = 10**7
@@ -55,7 +56,7 @@ def grid_steps(plan: Plan) -> tuple[float, ...]:
 
 
 def steps_at(plan: Plan, steps: tuple[float, ...], frequencies: np.ndarray) -> np.ndarray:
-    return np.array(steps)[np.searchsorted(plan.edges, np.abs(frequencies).max(axis=1), side="right") - 1]
+    return np.array(steps)[np.searchsorted(plan.edges, degrees_of(frequencies), side="right") - 1]
 
 
 def roundings(
@@ -128,17 +129,12 @@ class RoundingCodec:
 
     def decode(self, index: int) -> TrigPolynomial:
         spectrum = self.plan.series.spectrum
-        multiples: dict[int, complex] = {}
+        multiples: dict[int, complex] = defaultdict(complex)
         for position, value in self.code.decode(index):
-            multiples[position // 2] = multiples.get(position // 2, 0j) + (
-                1j * value if position % 2 else value
-            )
-        rows = np.array([frequency_at(rank, spectrum.d, spectrum.real) for rank in multiples]).reshape(
-            -1, spectrum.d
-        )
-        return TrigPolynomial(
-            rows, np.array(list(multiples.values())) * steps_at(self.plan, self.steps, rows)
-        )
+            multiples[position // 2] += 1j * value if position % 2 else value
+        rows = frequencies_at(multiples, spectrum.d, spectrum.real)
+        steps = steps_at(self.plan, self.steps, rows)
+        return TrigPolynomial(rows, np.array(list(multiples.values())) * steps)
 
     @ball_arithmetic()
     def radius(self) -> arb:

@@ -26,9 +26,8 @@ def telescoped_tails(t: acb) -> tuple[acb, acb]:
 def summed_tails(t: acb) -> tuple[acb, acb]:
     """Forty terms, and the rest by the integral test: a second route, for `verify`."""
     terms, last = [(t + j, 1 / ((t + j) ** 2 - 1)) for j in range(2, 42)], t + 41
-    return sum(term / v for v, term in terms) + 1 / (2 * (last - 1) ** 2), sum(
-        term for _, term in terms
-    ) + 1 / (last - 1)
+    mass, moment = sum(term / v for v, term in terms), sum(term for _, term in terms)
+    return mass + 1 / (2 * (last - 1) ** 2), moment + 1 / (last - 1)
 
 
 @cache
@@ -99,7 +98,8 @@ class BumpSum:
         return len(self.cells)
 
     def __repr__(self) -> str:
-        return f"BumpSum({len(self.signs)} bumps, d = {self.d}, amplitude {brief(self.amplitude)})"
+        bumps = len(self.signs)
+        return f"BumpSum({bumps} bump{'s' * (bumps != 1)}, d = {self.d}, amplitude {brief(self.amplitude)})"
 
     def __call__(self, x: Any) -> Any:
         return at_points(self._values, x, self.d)
@@ -112,6 +112,12 @@ class BumpSum:
             values *= 1 - np.cos(2 * np.pi * (scaled - cell))
             places = places * cells + cell
         return self.level + values * self.signs[places]
+
+    def at_centres(self) -> np.ndarray:
+        """The value at the centre of each cell. An axis with one cell only doubles it, so costs no points."""
+        split = (*(cells for cells in self.cells[:-1] if cells > 1), self.cells[-1])
+        section = BumpSum(split, self.signs, math.ldexp(self.amplitude, self.d - len(split)), self.level)
+        return section((np.indices(split).reshape(len(split), -1).T + 0.5) / split)
 
     def series(self, p: Exponent, tolerance: float) -> tuple[TrigPolynomial, float]:
         """A partial Fourier sum of period 1, and a bound of about `tolerance` on its L^p distance from here."""
@@ -138,6 +144,5 @@ class BumpSum:
         table *= self.amplitude * reduce(np.multiply.outer, shapes)
         rows = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, d)
         rounding = ROUNDING * (self.amplitude * len(rows) + self.level)
-        return TrigPolynomial(rows, table.ravel()) + self.level, self.amplitude * distance(
-            reach
-        ) * 1.001 + rounding
+        apart = self.amplitude * distance(reach) * 1.001 + rounding
+        return TrigPolynomial(rows, table.ravel()) + self.level, apart

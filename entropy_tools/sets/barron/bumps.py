@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from flint import arb
@@ -15,9 +15,11 @@ from ...fourier.norms import Exponent
 from ...metrics import L1
 from ...results import Check, Step
 from ..base import Ask, End, Question, rule
-from ..functions.sign_cubes import SignCube
 from ..witnesses.signs import MOST_SIGNS, SignPacking, explicit_dimension, needed_distance, refuse_signs
 from .bump_shape import BumpSum, bump_norm, moment_constant, summed_tails, unit_moment
+
+if TYPE_CHECKING:
+    from ..functions.sign_cubes import SignCube
 
 
 def _cells(stage: int, d: int) -> tuple[int, ...]:
@@ -47,7 +49,7 @@ def _design(question: Question, stage: int) -> tuple[tuple[int, ...], float, int
     return cells, size, length, needed_distance(question.eps, _one_sign(size, cells, p), p, length)
 
 
-def sign_cube(space: Any, cells_per_axis: int) -> SignCube:
+def sign_cube(space: Any, cells_per_axis: int) -> "SignCube":
     """The tallest bumps that we can put on this grid, such that every pattern of signs is a member.
 
     >>> from entropy_tools import Barron
@@ -55,6 +57,8 @@ def sign_cube(space: Any, cells_per_axis: int) -> SignCube:
     >>> cube.cells, Barron(d=1).contains(cube.member([1, -1, -1, 1])).answer
     (4, 'yes')
     """
+    from ..functions.sign_cubes import SignCube  # loads all the function classes, which no bound needs
+
     space.check_question(L1)
     n, d = integer(cells_per_axis, "cells_per_axis", 1), space.d
     with ball_arithmetic():
@@ -146,11 +150,9 @@ class BumpPacking(SignPacking):
         )
         return Check("every pattern of signs gives a member", ok, "certified")
 
-    def measure(self, f: Any, g: Any) -> float:
+    def measure(self, f: BumpSum, g: BumpSum) -> float:
         """Count the cells whose centres differ, and integrate one bump numerically."""
-        cells = np.array(self.cells)
-        points = (np.arange(self.length)[:, None] // (np.cumprod(cells) // cells) % cells + 0.5) / cells
-        peaks, p = np.abs(f(points) - g(points)), float(self.metric.p)
+        peaks, p = np.abs(f.at_centres() - g.at_centres()), float(self.metric.p)
         if not peaks.any():
             return 0.0
         # Subtracting the level costs absolute accuracy, and the midpoint rule relative accuracy.

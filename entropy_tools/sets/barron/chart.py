@@ -35,7 +35,8 @@ class WindowedSeries:
         return self.window.d
 
     def __repr__(self) -> str:
-        return f"WindowedSeries({self.series.terms} terms, d = {self.d}, period {self.window.period})"
+        terms = self.series.terms
+        return f"WindowedSeries({terms} term{'s' * (terms != 1)}, d = {self.d}, period {self.window.period})"
 
     def __call__(self, x: Any) -> Any:
         return at_points(self._values, x, self.d)

@@ -13,40 +13,41 @@ _MOST_ROWS = 2 * 10**7
 _MOST_BOX = 2**24
 
 
+def _terms_above(
+    window: Window, places: np.ndarray, sizes: np.ndarray, threshold: float
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The wave, the lattice frequency and the size of each term of the mixtures that exceeds `threshold`."""
+    waves = np.flatnonzero((sizes > threshold) & (np.abs(places).max(axis=1) < 2**50))
+    sizes, rows = sizes[waves], np.zeros((len(waves), 0), dtype=np.int64)
+    for axis in range(window.d):
+        # The mixture decays like the fourth power of the offset.
+        reach = np.minimum((sizes / (4 * threshold)) ** 0.25 + 3, _MOST_ROWS).astype(np.int64)
+        if 2 * reach.sum() * max(axis + 1, 3) > 3 * _MOST_ROWS:
+            raise TooLarge(
+                f"{len(places) - 1} waves in {window.d} variables spread over too many frequencies"
+            )
+        parents = np.repeat(np.arange(len(waves)), 2 * reach)
+        place = places[waves[parents], axis]
+        offsets = 1 + np.arange(len(parents)) - (np.cumsum(2 * reach) - reach)[parents]
+        entries = np.floor(place).astype(np.int64) + offsets
+        sizes = sizes[parents] * window.mixture(place - entries)
+        kept = sizes > threshold
+        parents, sizes = parents[kept], sizes[kept]
+        waves, rows = waves[parents], np.column_stack([rows[parents], entries[kept]])
+    return waves, rows, sizes
+
+
 def expand(
     window: Window, places: np.ndarray, coefficients: np.ndarray, tolerance: float
 ) -> tuple[TrigPolynomial, float]:
     """The lattice series of these waves, and a bound of at most about `tolerance` on the sum of what it leaves out."""
     total, threshold = math.fsum(np.abs(coefficients)), tolerance / (2 * len(coefficients))
     while True:
-        wave = np.flatnonzero((np.abs(coefficients) > threshold) & (np.abs(places).max(axis=1) < 2**50))
-        sizes, rows = np.abs(coefficients[wave]), np.zeros((len(wave), 0), dtype=np.int64)
-        for axis in range(window.d):
-            # The mixture decays like the fourth power of the offset.
-            reach = np.minimum((sizes / (4 * threshold)) ** 0.25 + 3, _MOST_ROWS).astype(np.int64)
-            if 2 * reach.sum() * (axis + 1) > 3 * _MOST_ROWS or 2 * reach.sum() > _MOST_ROWS:
-                raise TooLarge(
-                    f"{len(coefficients) - 1} waves in {window.d} variables spread over too many frequencies"
-                )
-            parent = np.repeat(np.arange(len(wave)), 2 * reach)
-            place = places[wave[parent], axis]
-            n = (
-                np.floor(place).astype(np.int64)
-                + 1
-                + np.arange(len(parent))
-                - (np.cumsum(2 * reach) - reach)[parent]
-            )
-            sizes = sizes[parent] * window.mixture(place - n)
-            kept = sizes > threshold
-            wave, sizes, rows = (
-                wave[parent[kept]],
-                sizes[kept],
-                np.column_stack([rows[parent[kept]], n[kept]]),
-            )
-        # Each mixture sums to 1. The second term covers the rounding of the sums over equal frequencies.
-        dropped = total - float(sizes.sum())
+        waves, rows, sizes = _terms_above(window, places, np.abs(coefficients), threshold)
+        dropped = total - float(sizes.sum())  # each mixture sums to 1
         if dropped <= tolerance:
-            series = TrigPolynomial(rows, sizes * np.exp(1j * np.angle(coefficients[wave])))
+            series = TrigPolynomial(rows, sizes * np.exp(1j * np.angle(coefficients))[waves])
+            # The second term covers the rounding of the sums over equal frequencies.
             return series, max(dropped, 0) + total * (len(sizes) + 1) * 2.0**-51
         threshold *= min(0.5, (0.8 * tolerance / dropped) ** 1.5)
 

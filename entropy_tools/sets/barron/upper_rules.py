@@ -11,7 +11,6 @@ from ...exact import ball, ball_arithmetic, floor, log_up, round_up
 from ...fourier.weighted.upper_bounds import soft_covering_bound
 from ...results import Step
 from ..base import Ask, End, Question, rule
-from ..functions.lipschitz import Lipschitz
 from .chart import WindowChart
 from .window import best_window
 
@@ -52,6 +51,8 @@ def lipschitz(question: Question, ask: Ask) -> Iterator[End]:
         constant = space.C * Fraction(round_up(space.lipschitz / ball(space.C) * arb(space.d).sqrt()))
     # The order is eps^(-d), so this wins only where the entropy is some hundred nats at most.
     if space.is_open(question) and space.d <= 4 and constant < 1000 * question.eps:
+        from ..functions import Lipschitz  # loads all the function and vector classes
+
         larger = Lipschitz(space.d, constant, bound=space.values[1])
         end = ask(replace(question, space=larger), "upper")
         text = f"The class lies in {larger!r}."

@@ -15,10 +15,8 @@ def sampled_distance(f: Any, g: Any, p: Any, points: np.ndarray) -> float:
 
 
 def check_round_trips(net: Net, rng: Seed) -> Check:
-    claim, generator = (
-        "members drawn from the boundary of the class come back within the radius",
-        np.random.default_rng(rng),
-    )
+    claim = "members drawn from the boundary of the class come back within the radius"
+    generator = np.random.default_rng(rng)
     members, points = net.space.sample(4, generator), generator.random((2000, net.space.d))
     try:
         worst = max(sampled_distance(f, net[net.encode(f)], net.metric.p, points) for f in members)
