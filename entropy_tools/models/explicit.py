@@ -94,24 +94,15 @@ class Function:
             else:
                 rise += max(-least, most) * box.radii[axis]
         face = Box(tuple(lower), tuple(upper))
-        mean_value = self.enclose(Box(face.centre, face.centre)).upper + rise * SAFETY
+        mean_value = self.enclose(face.middle).upper + rise * SAFETY
         return min(self.enclose(face).upper, math.nextafter(mean_value, math.inf))
 
     @ball_arithmetic(64)
     def piece(self, box: Box, order: int = 0) -> Piece:
         """A model that holds wherever the function has a value, of a degree above `order` if it is smooth."""
         plain, best = self.enclose(box), Piece(box, self.axes)
-        around, centre, degrees = self._values(box), self._values(Box(box.centre, box.centre)), [0]
-        if plain.defined and self.axes:
-            top = max(order + 1, _DEGREES.get(len(self.axes), 4))
-            smooth = self._mixed.enclose(self._sides(box)).defined
-            # Past a corner or a cusp, Taylor's theorem needs every lower derivative to be bounded too.
-            unbounded = (
-                k for k in range(1, top) if not smooth and abs(self._nearest(around, k)).max() > _HUGE
-            )
-            first = next(unbounded, top + 1)
-            degrees = [degree for degree in (top, 2, 1, 0) if degree < first]
-        for degree in degrees:
+        around, centre = self._values(box), self._values(box.middle)
+        for degree in self._degrees(box, order, around):
             piece = self._taylor(box, degree, around, centre)
             if piece and piece.deviation < best.deviation:
                 best = piece
@@ -119,10 +110,20 @@ class Function:
                     break
         # The second term is for bounding each derivative of the model, which a network needs.
         terms = 0 if best.model is None else best.model.size
-        best.work += (len(around.known) + len(centre.known)) / 40 + terms * math.comb(
-            order + len(self.axes), order
-        ) / 70_000
+        derivatives = math.comb(order + len(self.axes), order)
+        best.work += (len(around.known) + len(centre.known)) / 40 + terms * derivatives / 70_000
         return best
+
+    def _degrees(self, box: Box, order: int, around: Values) -> list[int]:
+        """The degrees at which Taylor's theorem may be tried on the box, the most promising first."""
+        if not (self.axes and self.enclose(box).defined):
+            return [0]
+        top = max(order + 1, _DEGREES.get(len(self.axes), 4))
+        first = top + 1
+        if not self._mixed.enclose(self._sides(box)).defined:
+            # Past a corner or a cusp, Taylor's theorem needs every lower derivative to be bounded too.
+            first = next((k for k in range(1, top) if abs(self._nearest(around, k)).max() > _HUGE), first)
+        return [degree for degree in (top, 2, 1, 0) if degree < first]
 
     def _nearest(self, values: Values, order: int) -> np.ndarray:
         """Like `derivatives` for all of one order, but each end is only rounded to a neighbouring float."""

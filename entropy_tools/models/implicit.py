@@ -2,10 +2,9 @@
 
 import math
 from functools import cache
-from typing import Any
 
 import numpy as np
-from flint import fmpq
+from flint import fmpq, fmpq_mpoly
 from numpy.polynomial import chebyshev, polynomial
 
 from .pieces import Box, Piece
@@ -16,7 +15,7 @@ _DEGREE = 8
 _WORST_FIT = 2.0**-10
 
 
-def local(exact: Any, box: Box) -> np.ndarray:
+def local(exact: fmpq_mpoly, box: Box) -> np.ndarray:
     """The coefficients of a rational polynomial in t = (x - centre) / radii, each rounded once."""
     gens = exact.context().gens()
     lines = zip(box.centre, box.radii, gens, strict=True)
@@ -81,14 +80,14 @@ def _divide(coefficients: np.ndarray, axis: int, model: np.ndarray) -> tuple[int
 class PolynomialSide:
     """The points at which a rational polynomial is positive."""
 
-    def __init__(self, exact: Any) -> None:
+    def __init__(self, exact: fmpq_mpoly) -> None:
         self.name = f"the boundary {exact} = 0"
         self.exact = exact / max(map(abs, exact.coeffs()))
         self.n = exact.context().nvars()
         self.axes = tuple(axis for axis, degree in enumerate(exact.degrees()) if degree > 0)
         self.start = Box.cube(self.n)
         self._gradient = {axis: self.exact.derivative(axis) for axis in self.axes}
-        self._numerators: dict[tuple[int, Index], Any] = {}
+        self._numerators: dict[tuple[int, Index], fmpq_mpoly] = {}
 
     def misses(self, box: Box) -> bool:
         return enclose(local(self.exact, box))[1] <= 0
@@ -139,13 +138,13 @@ class PolynomialSide:
                 bound = max(bound, top / least ** (2 * k - 1) * SAFETY)
         return bound
 
-    def _numerator(self, axis: int, alpha: Index) -> Any:
+    def _numerator(self, axis: int, alpha: Index) -> fmpq_mpoly:
         """The polynomial N with (d/dx)^alpha root = N / P_axis^(2 |alpha| - 1) on the boundary."""
         if (axis, alpha) not in self._numerators:
             i = max(i for i, order in enumerate(alpha) if order)
             steep, flat = self._gradient[axis], self._gradient[i]
 
-            def along(f: Any) -> Any:
+            def along(f: fmpq_mpoly) -> fmpq_mpoly:
                 return f.derivative(i) * steep - f.derivative(axis) * flat
 
             result = -flat

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,6 +33,11 @@ class Box(NamedTuple):
     @property
     def centre(self) -> tuple[float, ...]:
         return tuple((low + high) / 2 for low, high in zip(*self, strict=True))
+
+    @property
+    def middle(self) -> "Box":
+        """The centre, as a box."""
+        return Box(self.centre, self.centre)
 
     @property
     def radii(self) -> tuple[float, ...]:
@@ -75,8 +80,8 @@ class Piece:
     chart: "Piece | None" = None
     #: What it took to make, in units of a simple piece. This is a count, so limits on it are reproducible.
     work: float = 1.0
-    #: Whatever its user has worked out about the model.
-    notes: dict[Any, Any] = field(default_factory=dict)
+    #: By order, the bounds on the model's Taylor coefficients that patches have needed.
+    summaries: dict[int, tuple[list[float], float]] = field(default_factory=dict)
 
     @property
     def measure(self) -> float:

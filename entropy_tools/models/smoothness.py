@@ -39,6 +39,12 @@ class Smoothness(Explained):
             "smoothness-bound", text + obstacle, values={"m": self.order, "B": brief(self.bound, "up")}
         )
 
+    @property
+    def rough_step(self) -> Step:
+        """The step for a bound that no cut has sharpened."""
+        remark = " This B is not sharpened, since the error does not depend on it; the B of a set's smoothness() is."
+        return replace(self.step, text=self.step.text + remark)
+
     def _derivations(self) -> list[tuple[str, Step]]:
         return [("", self.step)]
 
@@ -81,11 +87,18 @@ def _box(ends: np.ndarray) -> Box:
 
 
 def certify(
-    bound: Callable[[Box, int], float], start: Box, axes: tuple[int, ...], order: int, name: str, effort: int
+    bound: Callable[[Box, int], float],
+    start: Box,
+    axes: tuple[int, ...],
+    order: int,
+    name: str,
+    effort: int,
+    enough: float = -math.inf,
 ) -> Smoothness:
     """The largest order up to `order` at which `bound` is finite on the boxes of a partition of `start`.
 
-    `effort` more cuts then sharpen it. Order 0 is returned with an infinite bound if nothing else holds.
+    `effort` more cuts then sharpen it, unless it falls to `enough`. Order 0 is returned with an infinite bound
+    if nothing else holds.
     """
     obstacle, tickets = "", count()
     while True:
@@ -94,7 +107,11 @@ def certify(
         for _ in range(_MOST_SPLITS):
             worst, _, box = heap[0]
             spare -= worst > -math.inf
-            if spare < 0 or box.width(axes) < (_NARROWEST if worst == -math.inf else 2.0**-14):
+            if (
+                spare < 0
+                or -worst <= enough
+                or box.width(axes) < (_NARROWEST if worst == -math.inf else 2.0**-14)
+            ):
                 break
             heapq.heappop(heap)
             for half in box.halves(axes):
@@ -111,14 +128,12 @@ def certify(
 
 def of_region(region: Region, order: int, effort: int = 0) -> Smoothness:
     """The smoothness of every side, wherever the region depends on it."""
-    bounds, obstacle = [], ""
+    largest, obstacle = 0.5, ""  # a face of the cube is a wall too
     for side in region.sides:
         bound = partial(across_faces, side, partial(region.ignores, side), side.start)
-        found = certify(bound, side.start, side.axes, order, side.name, effort)
+        found = certify(bound, side.start, side.axes, order, side.name, effort, enough=largest)
         if found.order < order and effort:  # the bounds so far are for a higher order
             lower = of_region(region, found.order, effort)
             return replace(lower, obstacle=lower.obstacle or found.obstacle)
-        order, obstacle = found.order, found.obstacle or obstacle
-        bounds.append(found.bound)
-    # A face of the cube is a wall too.
-    return Smoothness(order, max([0.5, *bounds]), obstacle)
+        order, largest, obstacle = found.order, max(largest, found.bound), found.obstacle or obstacle
+    return Smoothness(order, largest, obstacle)

@@ -6,7 +6,7 @@ from scipy import sparse
 from ..exact import brief
 from ..models.explicit import Function
 from ..models.function_model import FunctionModel
-from ..models.polynomials import SAFETY, ULP, enclose
+from ..models.polynomials import SAFETY, TINY, ULP, enclose
 from ..models.region import Region
 from ..results import Step
 from .approximation import Request
@@ -48,7 +48,7 @@ class FunctionPlan:
         pieces = [piece for _, piece in owned]
         self.grids = grids = Grids(pieces, n, m, p, eps / 2)
         curved, planes = norm(grids.curved, grids.measures, p), float(grids.planes.sum())
-        self.monomials = Monomials(n, grids.groups, m, n, eps / (12 * curved + 1e-300))
+        self.monomials = Monomials(n, grids.groups, m, n, eps / (12 * curved + TINY))
         deviations = np.array([piece.deviation for piece in pieces])
         lows, highs = np.reshape(
             [enclose(piece.model) for piece in pieces if piece.model is not None], (-1, 2)
@@ -58,10 +58,8 @@ class FunctionPlan:
         excess = deviations + grids.largest_errors() + grids.curved * self.monomials.error + rounding
         spread = (float(max(highs + excess, default=0)) - self.floor) * SAFETY + 4 * ULP * planner.scale
         # A patch reaches one ramp beyond its box, where its polynomial moves by at most m weights ramp.
-        widest = min(1 / 64, spread / (16 * m * float(grids.weights.max(initial=0)) + 1e-300))
-        self.ramp = power_of_two_below(
-            min(min(eps / (4 * spread), 1) ** p / (2 * planes + 1), widest) + 1e-300
-        )
+        widest = min(1 / 64, spread / (16 * m * float(grids.weights.max(initial=0)) + TINY))
+        self.ramp = power_of_two_below(min(min(eps / (4 * spread), 1) ** p / (2 * planes + 1), widest) + TINY)
         if planes and self.ramp < FINEST:
             raise Shortfall(FLOAT64)
         self.ramp, spread = max(self.ramp, FINEST), spread * 17 / 16
@@ -80,7 +78,7 @@ class FunctionPlan:
             f"On each patch the function is replaced by a polynomial of degree below {m}. "
             "The error is at most the sum of the parts below.",
             values={"patches": int(grids.count)} | {name: brief(float(x), "up") for name, x in parts.items()},
-            parents=(planner.smoothness.step,),
+            parents=(planner.smoothness.rough_step,),
         )
 
     def network(self) -> ReLUNetwork:

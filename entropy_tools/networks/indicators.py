@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from ..exact import brief
-from ..models.polynomials import SAFETY, ULP
+from ..models.polynomials import SAFETY, TINY, ULP
 from ..models.region import Region, doubt
 from ..models.smoothness import of_region
 from ..results import Step
@@ -46,7 +46,7 @@ class IndicatorPlan:
         # From m = 2 on the grid is that of the theorem, which bounds the remainder at every point.
         self.grids = grids = Grids(pieces, n, m, 1, allowed / 2, in_mean=m == 1)
         curved, planes = float(grids.curved @ grids.measures), float(grids.planes.sum())
-        self.monomials = Monomials(n, grids.groups, m, max(n - 1, 1), allowed / (4 * curved + 1e-300))
+        self.monomials = Monomials(n, grids.groups, m, max(n - 1, 1), allowed / (4 * curved + TINY))
         self.box_ramp = power_of_two_below(allowed / (64 * max(planes, 1)))
         graphs = grids.measures * [piece.model is not None for piece in pieces]
         self.side_ramp = power_of_two_below(allowed / (32 * max(graphs.sum(), 1)))
@@ -69,7 +69,7 @@ class IndicatorPlan:
             "so the p-th power of the error is at most that sum.",
             r"\|\Phi - \chi_A\|_p^p \le \lambda\{\Phi \ne \chi_A\}",
             {"patches": int(grids.count)} | {name: brief(float(part), "up") for name, part in parts.items()},
-            parents=(planner.smoothness.step,),
+            parents=(planner.smoothness.rough_step,),
         )
 
     def network(self) -> ReLUNetwork:

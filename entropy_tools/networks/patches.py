@@ -10,6 +10,7 @@ import numpy as np
 from ..models.pieces import Piece
 from ..models.polynomials import (
     SAFETY,
+    TINY,
     ULP,
     Index,
     indices,
@@ -29,7 +30,7 @@ def norm(values: np.ndarray, measures: np.ndarray, p: float) -> float:
     """An upper bound on the L^p norm of a step function."""
     if not (top := float(values.max(initial=0))):
         return 0.0
-    return top * float(((values / top) ** p + 1e-300) @ measures) ** (1 / p) * SAFETY
+    return top * float(((values / top) ** p + TINY) @ measures) ** (1 / p) * SAFETY
 
 
 def _model(piece: Piece) -> np.ndarray:
@@ -41,7 +42,7 @@ def _summary(piece: Piece, n: int, order: int) -> tuple[list[float], float]:
 
     Also what that degree can add to the absolute sum of a patch's coefficients in z, if no terms cancel.
     """
-    if order not in piece.notes:
+    if order not in piece.summaries:
         model, radii = _model(piece), piece.box.radii
         bounds, total = [], 0.0
         for alpha in indices(n, tuple(range(n)), order):
@@ -55,8 +56,8 @@ def _summary(piece: Piece, n: int, order: int) -> tuple[list[float], float]:
             ratios = np.divide(radii, piece.chart.box.radii) ** np.array(indices(n, tuple(range(n)), order))
             shared = _summary(piece.chart, n, order)[0] * ratios.prod(axis=1)
             bounds = np.where(bounds, np.maximum(bounds, shared), 0).tolist()
-        piece.notes[order] = bounds, total
-    return piece.notes[order]
+        piece.summaries[order] = bounds, total
+    return piece.summaries[order]
 
 
 @dataclass
@@ -103,10 +104,8 @@ class Grids:
         for k in range(2, m):
             unscaled = self._bounds[k] / (self._radii[:, None, :] ** self._powers[k]).prod(axis=2)
             self.curved += (self.orders > k) * (2**k - 1 - k) * unscaled.sum(axis=1) * SAFETY
-        sizes = [
-            math.comb(k + order - 1, k) for k, order in zip((lengths > 1).sum(1), self.orders, strict=True)
-        ]
-        self._terms = np.array(sizes)
+        axes = zip((lengths > 1).sum(axis=1), self.orders, strict=True)
+        self._terms = np.array([math.comb(k + order - 1, k) for k, order in axes])
         ends = np.array([piece.box for piece in pieces]).reshape(-1, 2, n)
         #: Along each axis, the number of planes that hold a face of a patch, other than the cube's.
         self.planes = self.counts - 1 + (abs(ends) < 0.5).sum(axis=1)
@@ -123,13 +122,12 @@ class Grids:
         m, single = self.m, np.ones_like(self._radii)
         active = (self._bounds[m] @ self._powers[m]) > 0
         alone = np.array([self._errors(order, single, p) for order in range(1, m + 1)])
-        shares = np.log(alone + 1e-300) * p + np.log(self.measures)
+        shares = np.log(alone + TINY) * p + np.log(self.measures)
         # Along the axes that matter, patches are cubes.
-        widest = np.where(active, self._radii, 0).max(axis=1, keepdims=True, initial=0) + 1e-300
+        widest = np.where(active, self._radii, 0).max(axis=1, keepdims=True, initial=0) + TINY
         shape = np.where(active, self._radii / widest, 1)
-        start = np.log(self._errors(m, shape.clip(1e-20), p) + 1e-300) * p + np.log(
-            self.measures / shape.prod(1)
-        )
+        errors = self._errors(m, shape.clip(1e-20), p)
+        start = np.log(errors + TINY) * p + np.log(self.measures / shape.prod(axis=1))
         rate = m * p + active.sum(axis=1)
         # Pieces that are mirror images would all gain a patch at once, so each rounds in its own way.
         dither = (np.arange(single.size).reshape(single.shape) * 0.6180339887) % 1 * 0.75

@@ -65,9 +65,11 @@ if __name__ == "__main__":
     evaluation("Disc, m = 3", approximate(disc, 1e-8, smoothness=3), 10**5)
     large = approximate(ball, 4e-4)
     evaluation("Ball, m = 2", large, 1)
+    evaluation("Ball, m = 2", large, 7)
     evaluation("Ball, m = 2", large, 2000)
     evaluation("Smooth function, m = 3", approximate("sin(3*x1)*exp(x2)", 1e-5, smoothness=3), 10**4)
-    evaluation("Random, 20 a row", random_network([10, *[5000] * 4], 20), 5000)
+    for points in (1, 5000):
+        evaluation("Random, 20 a row", random_network([10, *[5000] * 4], 20), points)
     evaluation("Random, dense", random_network([10, *[256] * 4], 256), 10**4)
 
     print("\n| Building | Weights | Seconds |\n|---|---|---|")
@@ -82,6 +84,6 @@ if __name__ == "__main__":
 
     print("\n| Peak memory, for the ball | Bytes a weight |\n|---|---|")
     print(f"| Building | {peak(lambda: approximate(ball, 4e-4)) / large.size:.3g} |")
-    for points in (100, 10_000):
+    for points in (1, 100, 10_000):
         fresh, x = ReLUNetwork(large.layers), np.zeros((points, 3))
         print(f"| First evaluation, {points} points | {peak(lambda: fresh(x)) / large.size:.3g} |")  # noqa: B023

@@ -341,6 +341,12 @@ def test_a_horizon_with_a_vertical_tangent_keeps_the_full_order():
     assert nn.approximate("z < (x - y)^(5/2)", 0.05).error < 0.05
 
 
+def test_the_derivation_says_why_its_bound_is_above_that_of_the_set():
+    disc = TraceableSet.from_inequalities("x^2 + y^2 < 1/9")
+    (step,) = nn.approximate(disc, 1e-2).derivation.parents
+    assert float(step.values["B"]) >= disc.smoothness(2).bound and "not sharpened" in step.text
+
+
 def test_pieces_may_be_horizon_functions():
     below = nn.HorizonFunction("sin(3*x)/4", above=False)
     target = nn.PiecewiseSmooth([("2 + y", "y > sin(3*x)/4"), ("x", below)])

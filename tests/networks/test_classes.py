@@ -1,6 +1,8 @@
 import itertools
 import math
 import pickle
+import subprocess
+import sys
 from fractions import Fraction
 
 import numpy as np
@@ -193,3 +195,12 @@ def test_huge_classes_answer_and_nets_refuse():
 def test_bad_parameters(arguments, message):
     with pytest.raises(ValueError, match=message):
         ReLUNetworks(*arguments)
+
+
+def test_a_bound_loads_no_heavy_library():
+    program = (
+        "import sys, entropy_tools as et; K = et.ReLUNetworks(2, 20, 400, 10); "
+        "et.covering_entropy(K, 1e-3), et.packing_number(K, 0.5, 'L1'), K.published_bound(1); "
+        "assert not {'scipy', 'sympy', 'numba'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True, timeout=120)

@@ -1,6 +1,8 @@
 import math
 import pickle
 from fractions import Fraction
+from functools import reduce
+from operator import or_
 
 import flint
 import numpy as np
@@ -9,7 +11,7 @@ import sympy
 
 from entropy_tools import TraceableSet
 from entropy_tools.results import TooLarge
-from entropy_tools.sets.traceable import Root, signs
+from entropy_tools.sets.traceable import Root, signs, stacks
 
 WHOLE = ("-1/2", "1/2")
 solve = TraceableSet.from_inequalities
@@ -305,6 +307,49 @@ def test_spellings_unions_samples_and_pickles():
     points = solve("(x - 0.3)^2 + y^2 < 1e-8").sample(4000)
     assert points.shape == (4000, 2)
     assert (np.hypot(points[:, 0] - 0.3, points[:, 1]) ** 2).mean() == pytest.approx(0.5e-8, rel=0.05)
+
+
+def test_a_chain_of_unions_is_decomposed_once(monkeypatch):
+    centres = [(a, b) for a in range(-4, 5) for b in range(-4, 5)]
+    discs = [solve(f"(x - {a}/10)^2 + (y - {b}/10)^2 < 1/900") for a, b in centres]
+    monkeypatch.setattr(signs.SignTable, "decide", lambda *_: pytest.fail("a cell was lifted"))
+    union = reduce(or_, discs)
+    assert (0.1, -0.4) in union
+    monkeypatch.undo()
+    assert len(union.cells) == 81 and 81 * math.pi / 900 in union.volume(1e-2)
+
+
+def test_a_union_of_cells_checks_the_new_against_the_old():
+    low, graph, high = (
+        TraceableSet([[WHOLE, walls]]) for walls in [(-0.5, -0.25), ("x1/8", "x1/8"), (0, 0.25)]
+    )
+    assert (low | graph).cells == low.cells + graph.cells and 0.5 in (low | high).volume()
+    for first, second, cells in [
+        (graph, high, "2 and cell 1"),
+        (high, graph, "1 and cell 2"),
+        (high, low, "0 and cell 2"),
+    ]:
+        with pytest.raises(ValueError, match=f"cell {cells} overlap"):
+            low | first | second
+
+
+@pytest.mark.parametrize("degree", [1, 2, 3, 6])
+def test_root_enclosures_hold_every_change_of_sign(degree):
+    rng, x = np.random.default_rng(degree), sympy.Symbol("x")
+    for _ in range(20):
+        line = [flint.fmpq(int(c) * 2 + 1, int(d)) for c, d in rng.integers((-999, 1), 999, (degree + 1, 2))]
+        roots, p = stacks.real_roots(line, 40), flint.fmpq_poly(line)
+        assert len(roots) == sympy.Poly([sympy.Rational(str(c)) for c in line[::-1]], x).count_roots()
+        assert all(p(flint.fmpq(low, 2**40)) * p(flint.fmpq(high, 2**40)) <= 0 for low, high in roots)
+
+
+def test_roots_that_nearly_meet_are_separated():
+    assert len(solve("x^2 + y^2 < 1/8 and x^2 + y^2 > 1/8 - 1e-40").cells) == 4
+
+
+def test_a_part_above_the_cube_is_found_behind_a_part_inside():
+    with pytest.raises(ValueError, match="leaves the cube"):
+        solve("x^2 + y^2 + z^2 < 1/9 or x^2 + y^2 + (z - 2)^2 < 1/16")
 
 
 def test_the_callers_precision_does_not_matter():

@@ -50,9 +50,9 @@ def parametrise(walls: Walls) -> list[dict[str, Formula]]:
     return maps
 
 
-def _located(chart: dict[str, Formula], box: Box) -> str:
+def _message(text: str, chart: dict[str, Formula], box: Box) -> str:
     point = [evaluate(formula, np.array([box.centre]))[0] for formula in chart.values()]
-    return f" at {place(point)}" if point else ""
+    return f"{text} at {place(point)}" if point else text
 
 
 def _exclude(gaps: Iterable[Formula], n: int, fault: Callable[[Box], str]) -> float:
@@ -68,7 +68,7 @@ def _exclude(gaps: Iterable[Formula], n: int, fault: Callable[[Box], str]) -> fl
                 if (bound := min(bound, function.supremum(box))) <= 0:
                     break
             else:
-                values = (function.enclose(Box(box.centre, box.centre)) for function in functions)
+                values = (function.enclose(box.middle) for function in functions)
                 if all(value.defined and value.lower > 0 for value in values):
                     raise ValueError(fault(box))
                 heapq.heappush(heap, (-bound, -next(tickets), box))
@@ -80,14 +80,24 @@ def _exclude(gaps: Iterable[Formula], n: int, fault: Callable[[Box], str]) -> fl
     return max(stuck, -worst)
 
 
+def _require_values(function: Function, fault: Callable[[Box], str]) -> None:
+    """Raise on finding a point of the cube at which the function has no value."""
+    queue = deque([Box.cube(function.n)])
+    for _ in range(_MOST_SPLITS):
+        if queue and not function.enclose(box := queue.popleft()).defined:
+            if function.enclose(box.middle).defined is False:
+                raise ValueError(fault(box))
+            queue += box.halves(function.axes)
+
+
 class Cell:
     """The points with lower_i(x) < x_i < upper_i(x) for each i, or x_i on the wall if the two are one.
 
     `slack` bounds, summed over the walls, how far one may still cross its partner or leave the cube.
     """
 
-    def __init__(self, given: Any, number: int) -> None:
-        self.name = f"cell {number}"
+    def __init__(self, given: Any, index: int) -> None:
+        self.name = f"cell {index}"
         pairs = list(given) if is_listing(given) else []
         if not 1 <= len(pairs) <= MOST_DIMENSIONS:
             raise ValueError(f"{self.name} must list (lower, upper) walls for 1 to {MOST_DIMENSIONS} axes")
@@ -95,6 +105,7 @@ class Cell:
         self.walls = [self._read(pair, axis) for axis, pair in enumerate(pairs)]
         gaps = (Function(minus(*pair), self.n).enclose(Box.cube(self.n)) for pair in self.walls)
         self.flat = [gap.lower == gap.upper == 0 for gap in gaps]
+        self.is_open = not any(self.flat)
         self.slack = sum(self._check(axis, chart) for axis, chart in enumerate(parametrise(self.walls)))
 
     def _wall_name(self, axis: int, end: int) -> str:
@@ -116,12 +127,7 @@ class Cell:
         lower, upper = moved = [substitute(wall, chart) for wall in self.walls[axis]]
         names = [f"{self._wall_name(axis, end)}, {self.walls[axis][end].quoted}," for end in (0, 1)]
         for name, wall in zip(names, moved, strict=True):
-            function, queue = Function(wall, self.n), deque([Box.cube(self.n)])
-            for _ in range(_MOST_SPLITS):
-                if queue and not function.enclose(box := queue.popleft()).defined:
-                    if function.enclose(Box(box.centre, box.centre)).defined is False:
-                        raise ValueError(f"{name} has no value{_located(chart, box)}")
-                    queue += box.halves(function.axes)
+            _require_values(Function(wall, self.n), partial(_message, f"{name} has no value", chart))
         crossing = f"the walls of {NAMES[axis]} in {self.name} cross: the lower is above the upper"
         faults = [
             (minus(lower, upper), crossing),
@@ -148,6 +154,10 @@ class Cell:
             parts += [node("==", x, lower)] if self.flat[axis] else [node("<", lower, x), node("<", x, upper)]
         return guarded(joined("and", parts))
 
+    @cached_property
+    def statement(self) -> Formula:
+        return self.conditions(self.n)
+
     def sides(self) -> list[WallSide]:
         """The sides of its walls, but for those that are faces of the cube."""
         base = Box.around(*self.bounds)
@@ -159,15 +169,13 @@ class Cell:
         return [side for side in sides if side.axes or not side.fills(side.start)]
 
 
-def _message(text: str, chart: dict[str, Formula], box: Box) -> str:
-    return text + _located(chart, box)
+def overlap(cells: Sequence[Cell], checked: int, shared: float) -> float:
+    """A bound on the volume that pairs of the cells share. Raises if a pair is found to overlap.
 
-
-def overlap(cells: Sequence[Cell]) -> float:
-    """A bound on the volume that pairs of the cells share. Raises if a pair is found to overlap."""
+    `shared` is such a bound for the first `checked` cells.
+    """
     lower, upper = (np.array([cell.bounds[end] for cell in cells]) for end in (0, 1))
-    shared = 0.0
-    for i, first in enumerate(cells):
+    for i, first in enumerate(cells[checked:], checked):
         depths = (np.minimum(upper[i], upper[:i]) - np.maximum(lower[i], lower[:i])).min(axis=1)
         shared += depths[(depths > 0) & (depths <= _NEGLIGIBLE)].sum()
         for j in np.flatnonzero(depths > _NEGLIGIBLE).tolist():
@@ -191,10 +199,8 @@ def check_graph(graph: Cell, cells: Sequence[Cell]) -> None:
         minus(upper, lower) for (lower, upper), flat in zip(graph.walls, graph.flat, strict=True) if not flat
     ]
     for cell in cells:
-        if (
-            np.minimum(graph.bounds.upper, cell.bounds.upper)
-            >= np.maximum(graph.bounds.lower, cell.bounds.lower)
-        ).all():
+        lows, highs = zip(graph.bounds, cell.bounds, strict=True)
+        if (np.max(lows, axis=0) <= np.min(highs, axis=0)).all():
             gaps = [
                 gap
                 for axis, (lower, upper) in enumerate(cell.walls)

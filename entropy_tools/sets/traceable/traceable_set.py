@@ -47,6 +47,7 @@ class TraceableSet:
     dimension: int
     _cells: list[Cell] | None
     _statement: Formula
+    _shared: float
 
     def __init__(self, cells: Any) -> None:
         if not is_listing(cells):
@@ -58,16 +59,21 @@ class TraceableSet:
             raise ValueError("give at least one cell")
         if all(is_listing(pair) and len(pair) == 2 and not any(map(is_listing, pair)) for pair in cells):
             cells = [cells]
-        self._cells = [Cell(cell, index) for index, cell in enumerate(cells)]
-        self.dimension = n = self._cells[0].n
-        for cell in self._cells:
+        self._set_cells([], [Cell(cell, index) for index, cell in enumerate(cells)], 0.0)
+
+    def _set_cells(self, old: list[Cell], new: list[Cell], shared: float) -> None:
+        """The `old` cells have been checked against each other, and share a volume of at most `shared`."""
+        self._cells = cells = old + new
+        self.dimension = n = cells[0].n
+        for cell in new:
             if cell.n != n:
                 raise ValueError(f"{cell.name} has walls for {cell.n} axes, but cell 0 has them for {n}")
-        self._statement = joined("or", [cell.conditions(n) for cell in self._cells])
-        self._shared = overlap(self._open) if self._open else 0.0
-        for cell in self._cells:
-            if any(cell.flat):
-                check_graph(cell, self._open)
+        self._statement = joined("or", [cell.statement for cell in cells])
+        everywhere, added = self._open, [cell for cell in new if cell.is_open]
+        self._shared = overlap(everywhere, len(everywhere) - len(added), shared) if added else shared
+        for index, cell in enumerate(cells):
+            if not cell.is_open:
+                check_graph(cell, added if index < len(old) else everywhere)
 
     @classmethod
     def from_inequalities(
@@ -111,7 +117,7 @@ class TraceableSet:
 
     @property
     def _open(self) -> list[Cell]:
-        return [cell for cell in self._cells or () if not any(cell.flat)]
+        return [cell for cell in self._cells or () if cell.is_open]
 
     @cached_property
     def _decomposition(self) -> Decomposition:
@@ -138,14 +144,18 @@ class TraceableSet:
         )
 
     def contains(self, x: Any) -> Membership:
-        """Whether the point is in the set, in exact or ball arithmetic. `indicator` takes many points."""
+        """Whether the point is in the set, in exact or ball arithmetic. `indicator` takes many points.
+
+        >>> TraceableSet.from_inequalities("x^2 + y^2 < 1/4").contains(["3/10", "4/10"])
+        no: it fails the inequalities
+        """
         point = self._exact(x if is_listing(x) else [x], self.dimension, self.dimension)
         if any(abs(value) > Fraction(1, 2) for value in point.values()):
             return Membership("no", "it is outside the cube")
         if self._cells is None:
             tests = {"the inequalities": guarded(self._statement)}
         else:
-            tests = {f"the walls of {cell.name}": cell.conditions(cell.n) for cell in self._cells}
+            tests = {f"the walls of {cell.name}": cell.statement for cell in self._cells}
         answers = {name: truth(test, point) for name, test in tests.items()}
         for name, answer in answers.items():
             if answer:
@@ -159,14 +169,22 @@ class TraceableSet:
         return bool(self.contains(x))
 
     def indicator(self, x: Any) -> np.ndarray:
-        """Whether each row of x is in the set, in plain float64: within rounding of a wall it may err."""
+        """Whether each row of x is in the set, in plain float64: within rounding of a wall it may err.
+
+        >>> TraceableSet.from_inequalities("x^2 + y^2 < 1/4").indicator([[0, 0], [0.4, 0.4]])
+        array([ True, False])
+        """
         statement = guarded(self._statement)
         return at_points(
             lambda rows: evaluate(statement, rows) & (abs(rows) <= 0.5).all(1), x, self.dimension
         )
 
     def sample(self, k: int = 1, rng: Seed = 0) -> np.ndarray:
-        """k points drawn uniformly from the set, as rows."""
+        """k points drawn uniformly from the set, as rows.
+
+        >>> TraceableSet.from_inequalities("x^2 + y^2 < 1/4").sample(5).shape
+        (5, 2)
+        """
         k, random, n = integer(k, "k"), np.random.default_rng(rng), self.dimension
         boxes, axes = [Box.cube(n)], tuple(range(n))
         while 0 < len(boxes) < 128 and boxes[0].width(axes) > 2.0**-40:
@@ -240,15 +258,26 @@ class TraceableSet:
         return cells(self, ax)
 
     def __or__(self, other: Any) -> "TraceableSet":
-        """The union. Sets given by cells must be disjoint; sets given by inequalities may overlap."""
+        """The union. Sets given by cells must be disjoint; sets given by inequalities may overlap.
+
+        A union of sets from inequalities is decomposed on first need, so a long chain is decomposed once.
+        """
         if not isinstance(other, TraceableSet):
             return NotImplemented
         if other.dimension != self.dimension:
             raise ValueError(f"cannot unite sets of dimensions {self.dimension} and {other.dimension}")
         if self._cells and other._cells:
-            return TraceableSet([cell.walls for cell in self._cells + other._cells])
-        either = joined("or", [self._statement, other._statement])
-        return self.from_inequalities(either, n=self.dimension, clip=True)
+            union = TraceableSet.__new__(TraceableSet)
+            new = [Cell(cell.walls, index) for index, cell in enumerate(other._cells, len(self._cells))]
+            union._set_cells(self._cells, new, self._shared)
+            return union
+        statements = self._statement, other._statement
+        either = joined(
+            "or", [part for one in statements for part in (one.args if one.op == "or" else [one])]
+        )
+        if self._cells or other._cells:  # walls need not be algebraic, and that should be said now
+            return self.from_inequalities(either, n=self.dimension, clip=True)
+        return self._of_statement(either, self.dimension)
 
     def _exact(self, values: Any, least: int, most: int) -> dict[str, Fraction]:
         values = list(values)

@@ -11,7 +11,7 @@ from ...models.coordinates import minus, substitute
 from ...models.explicit import Function
 from ...models.implicit import PolynomialSide, local
 from ...models.pieces import Box, Piece, Refinement
-from ...models.polynomials import SAFETY, ULP, along_axes, shifts
+from ...models.polynomials import SAFETY, TINY, ULP, along_axes, shifts
 from ...models.region import Region
 from .cells import HALF, MINUS_HALF, Cell, parametrise
 
@@ -81,7 +81,7 @@ class _Expansions:
         self.columns = whole[*powers.T][:, None]
         # Halving does not raise the sum of the absolute coefficients, so roundings only add up.
         self.step = (len(powers) + 8) * ULP * abs(whole).sum()
-        self.rounding, degrees = 2 * self.step + 1e-300, powers.sum(axis=1)
+        self.rounding, degrees = 2 * self.step + TINY, powers.sum(axis=1)
         self.linear, curved, even = degrees == 1, degrees > 1, (powers % 2 == 0).all(axis=1)
         self.spread, self.shift = np.where(even, 0.5, 1) * curved, 0.5 * (curved & even) + (degrees == 0)
         length = max(whole.shape)
@@ -106,8 +106,10 @@ class _Expansions:
         return lower, upper
 
     def halve(self, kept: np.ndarray) -> None:
-        parents = self.columns[:, kept]
-        self.columns = np.hstack([child @ parents for child in self.children])
+        self.columns = parents = self.columns[:, kept]  # frees the others first
+        self.columns = np.empty((len(parents), len(self.children) * len(kept)))
+        for child, part in zip(self.children, np.hsplit(self.columns, len(self.children)), strict=True):
+            np.matmul(child, parents, out=part)
         self.rounding += self.step
 
 
