@@ -195,3 +195,29 @@ def test_bad_input_is_named():
         for call in (et.packing, et.net):
             with pytest.raises(et.TooLarge):
                 call(space, Fraction(1, 10**8))
+
+
+@pytest.mark.parametrize("f", [lambda x: np.sin(x.sum()) / 4, lambda x: x.max() / 4, lambda x: x[0, :1] / 4])
+def test_a_function_of_one_point_is_not_taken_for_a_constant(f):
+    for space in (et.Holder(2, 2), et.Monotone()):
+        with pytest.raises(ValueError, match="one number, and is no constant"):
+            space.contains(f)
+
+
+def test_an_error_in_a_callers_function_says_how_it_was_called():
+    with pytest.raises(TypeError) as caught:
+        et.Lipschitz(2).contains(lambda x, y: x * y)
+    assert "all the points at once" in caught.value.__notes__[0]
+
+
+@pytest.mark.parametrize("space", [et.Holder(2, 2), et.Monotone(), et.VCClass(2), et.Sobolev(2, 1)], ids=repr)
+def test_a_function_of_other_variables_is_no_member(space):
+    assert space.contains(et.Lipschitz(5).sample()[0]).answer == "no"
+
+
+def test_a_packing_past_its_limit_gives_way_to_another_but_not_to_a_trivial_one():
+    with pytest.raises(et.TooLarge):
+        et.packing(et.Lipschitz(1), 7e-7, "Linf", "zigzag")
+    assert et.packing(et.Lipschitz(1), 7e-7, "Linf").log_size > 9e5
+    with pytest.raises(et.TooLarge):
+        et.packing(et.Lipschitz(1, bound=1), 1e-8, "L1")

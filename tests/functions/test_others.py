@@ -11,6 +11,7 @@ from scipy import special
 
 import entropy_tools as et
 from entropy_tools.exact import ball_arithmetic
+from entropy_tools.sets.functions.bounded_variation import total_variation
 from entropy_tools.sets.functions.jumps.staircases import Staircase
 from entropy_tools.sets.functions.members import StepFunction
 from entropy_tools.sets.functions.periodic.coordinates import Coordinates
@@ -154,3 +155,20 @@ def test_bounded_variation_is_finite_in_linf_past_half_a_jump():
     bounds = et.covering_number(et.BoundedVariation(1, bound=10), "0.6", "Linf")
     # A ball holds the steps from c to c + 1 for an interval of c of length 0.2, and c runs over [-10, 9].
     assert bounds.lower <= 95 <= bounds.upper <= 100
+
+
+def test_the_total_variation_is_exact():
+    rng = np.random.default_rng(0)
+    for count in (1, 2, 3, 50):
+        values = rng.choice(rng.standard_normal(6) * 10.0 ** rng.integers(-30, 30, 6), count)
+        exact = list(map(Fraction, values.tolist()))
+        assert total_variation(values) == sum(abs(a - b) for a, b in itertools.pairwise(exact))
+    # In floats, 1 + 2^-60 is 1.
+    barely = StepFunction(np.array([0.25, 0.5]), np.array([0, -(2.0**-61), 1]))
+    assert et.BoundedVariation(1).contains(barely).answer == "no"
+
+
+def test_thresholds_in_the_sup_norm():
+    assert et.packing(et.VCClass(3), 1, "Linf").size == 1
+    with pytest.raises(ValueError, match="infinite packings"):
+        et.packing(et.VCClass(3), 0.9, "Linf")

@@ -75,6 +75,7 @@ def test_a_damaged_grid_fails():
 def test_damaged_zigzags_fail():
     net, packing = et.net(et.Lipschitz(1), 0.1, "L1"), et.packing(et.Lipschitz(1), 0.1, "Linf")
     assert certified_part_fails(replace(net, cells=9))
+    assert certified_part_fails(replace(net, space=et.Holder(1, 0.9)))
     assert certified_part_fails(replace(packing, cells=20))
     assert certified_part_fails(replace(packing, metric=net.metric))
 

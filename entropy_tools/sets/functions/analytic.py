@@ -8,9 +8,8 @@ from flint import arb
 
 from ...exact import Real, ball, brief, positive
 from ...metrics import Metric
-from ..base import EntropyOrders, MetricSet
+from ..base import EntropyOrders
 from ..parameters import read_dimension
-from .base import same_orders
 from .periodic.base import PeriodicClass
 
 
@@ -40,12 +39,14 @@ class Analytic(PeriodicClass):
     def axis(self, square: arb) -> arb:
         return ball(self.C) * (-2 * arb.pi() * ball(self.width) * square.sqrt()).exp()
 
+    def axis_sum(self) -> arb:
+        return (2 * arb.pi() * ball(self.width) / arb(self.d).sqrt()).coth()
+
     def cutoff(self, eps: Fraction) -> arb:
         return ball(self.C / eps).log() / (2 * arb.pi() * ball(self.width))
 
     def orders(self, metric: Metric) -> EntropyOrders:
         import sympy
 
-        MetricSet.check_question(self, metric)
         text = "Some ln(1/eps)^d semi-axes exceed eps, and they cost ln(1/eps) nats each on average."
-        return same_orders(lambda eps, d, s: sympy.log(1 / eps) ** (d + 1), text, self.d)
+        return self.sharp_orders(metric, lambda eps, d, s: sympy.log(1 / eps) ** (d + 1), text, self.d)

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from flint import arb
@@ -17,55 +17,49 @@ from ...exact import (
     integer,
 )
 from ...metrics import L2, Metric
-from ...results import Check, Net, Packing, Step, TooLarge
-from ..base import Ask, End, EntropyOrders, MetricSet, Question, rule
-from ..parameters import is_symbolic
+from ...results import Check, Membership, Net, Packing, Step, TooLarge
+from ..base import Ask, End, EntropyOrders, Question, rule
+from ..shapes import Shape
+from ..vectors.ends import carried
 from ..vectors.norms import inverse, log_unit_volume
 from ..witnesses.constants import OneCentre
+from ..witnesses.family import FunctionFamily, largest_packing, orders_in
 from ..witnesses.sampling import check_round_trips
 
 #: Members are built this far inside a boundary, so that rounding cannot push them out.
 INSIDE = 1 - 1e-9
 
 
-class FunctionClass(MetricSet):
+Coverer: TypeAlias = Callable[[Question], Net]
+
+
+class FunctionClass(FunctionFamily):
     """Real functions on [0, 1]^d. A member is a callable on (points, d) rows."""
-
-    d: Any
-    norm_order = "functions"
-
-    @abstractmethod
-    def enclosing_ball(self) -> tuple[float, Fraction]:
-        """A constant, and a sup distance from it that no member exceeds."""
-
-    @abstractmethod
-    def constant(self, value: float) -> Any:
-        """The constant function."""
 
     @property
     def scale(self) -> Fraction:
         """The size of a member, against which eps counts as small or large."""
         return self.enclosing_ball()[1]
 
-    def require_member(self, f: Any) -> None:
-        if (verdict := self.contains(f)).answer == "no":
-            raise ValueError(f"the function is not in {self!r}: {verdict.reason}")
+    def shape(self) -> Shape | None:
+        """None unless the class is convex."""
+        return None
 
     @abstractmethod
     def draw(self, turn: int, rng: np.random.Generator) -> Any:
         """One member. Successive turns give different kinds."""
 
     @abstractmethod
-    def packers(self) -> Mapping[str, Callable[[Question], Packing]]:
-        """The explicit packings, by the name of their method."""
+    def membership(self, f: Any) -> Membership:
+        """`contains`, for numerical parameters and a function that claims no other number of variables."""
 
-    def coverers(self, question: Question) -> Mapping[str, Callable[[Question], Net]]:
+    def coverers(self, question: Question) -> Mapping[str, Coverer]:
         """The nets that answer this question, best first."""
         return {}
 
-    def require_numbers(self) -> None:
-        if any(map(is_symbolic, vars(self).values())):
-            raise ValueError(f"{self!r} has a symbolic parameter: give it a number, or use entropy_rate")
+    def has_one_centre(self, question: Question) -> bool:
+        """Whether the centre of the enclosing ball is a net."""
+        return question.eps >= self.scale
 
     def check_question(self, metric: Metric) -> None:
         self.require_numbers()
@@ -79,6 +73,27 @@ class FunctionClass(MetricSet):
         first = int(generator.integers(12))
         return [self.draw(first + i, generator) for i in range(integer(k, "k", most=10**6))]
 
+    def contains(self, x: Any) -> Membership:
+        """Yes with a proof, no if the function breaks a condition, and otherwise unknown.
+
+        >>> from entropy_tools import Lipschitz
+        >>> K = Lipschitz(d=1)
+        >>> [K.contains(f).answer for f in (K.sample()[0], np.sqrt, np.sin)]
+        ['yes', 'no', 'unknown']
+        """
+        self.require_numbers()
+        if getattr(x, "d", self.d) != self.d:
+            return Membership("no", f"it is a function of {x.d} variables, not {self.d}")
+        return self.membership(x)
+
+    def require_member(self, f: Any) -> None:
+        if (verdict := self.contains(f)).answer == "no":
+            raise self.outside(verdict.reason)
+
+    def outside(self, reason: str) -> ValueError:
+        """The error for a function that a net was asked to encode."""
+        return ValueError(f"the function is not in {self!r}: {reason}")
+
     def _require_floats(self, eps: Fraction) -> None:
         if not 1e-100 < self.scale < 1e100 or eps * 10**9 < self.scale:
             raise TooLarge(
@@ -87,13 +102,11 @@ class FunctionClass(MetricSet):
             )
 
     def packing(self, question: Question, method: str | None) -> Packing:
-        packers = self.packers()
         self._require_floats(question.eps)
-        names = list(packers) if method is None else [choice(method, "method", packers)]
-        return max((packers[name](question) for name in names), key=lambda packing: packing.count())
+        return largest_packing(question, self.chosen_packers(method))
 
     def net(self, question: Question, method: str | None) -> Net:
-        if method is None and question.eps >= self.enclosing_ball()[1]:
+        if method is None and self.has_one_centre(question):
             return OneCentre(self, question.eps, question.metric)
         coverers = self.coverers(question)
         if not coverers:
@@ -102,6 +115,17 @@ class FunctionClass(MetricSet):
         self._require_floats(question.eps)
         names = list(coverers)
         return coverers[names[0] if method is None else choice(method, "method", names)](question)
+
+    def sharp_orders(
+        self, metric: Metric, order: Callable[..., Any], reason: str, d: Any = 1, s: Any = 1
+    ) -> EntropyOrders:
+        """Both ends have `order(eps, d, s)`."""
+        import sympy
+
+        super().check_question(metric)
+        d, s = sympy.S(d), sympy.S(s)
+        both = order(sympy.Symbol("eps", positive=True), d, s)
+        return orders_in(d, s, both, both, Step("function-orders", reason, status="proved"))
 
 
 def check_encoding(net: Net, rng: Seed) -> Check:
@@ -114,17 +138,6 @@ def check_encoding(net: Net, rng: Seed) -> Check:
         )
 
 
-def same_orders(order: Callable[..., Any], reason: str, d: Any = 1, s: Any = 1) -> EntropyOrders:
-    """Both ends have `order(eps, d, s)`."""
-    import sympy
-
-    d, s = sympy.S(d), sympy.S(s)
-    both = order(sympy.Symbol("eps", positive=True), d, s)
-    assume = tuple(relation for relation in (d >= 1, s > 0) if relation is not sympy.true)
-    step = Step("function-orders", reason, status="proved")
-    return EntropyOrders(both, both, assume, (d,) if d.is_Symbol else (), step)
-
-
 def log_mean_ball(count: int, radius: Fraction, p: Fraction | float) -> arb:
     """ln of the volume of {y in R^count : mean |y_i|^p <= radius^p}."""
     return log_unit_volume(count, p) + count * (ball(radius).log() + ball(inverse(p)) * arb(count).log())
@@ -132,12 +145,11 @@ def log_mean_ball(count: int, radius: Fraction, p: Fraction | float) -> arb:
 
 @rule("internal", side="upper")
 def convex_projection(question: Question, ask: Ask) -> Iterator[End]:
-    """For a convex class only."""
+    """For a class that is convex, and closed in L2."""
     if question.metric.p <= 2:
         end = ask(replace(question, metric=L2, kind="external"), "upper")
         text = (
             "The class is convex, so the nearest member to a centre in L2 serves as well as the centre. "
             "No distance with p <= 2 exceeds the L2 distance."
         )
-        step = Step("convex-projection", text, status="proved", parents=(end.step,))
-        yield End("upper", end.nats, step, end.count)
+        yield carried(end, Step("convex-projection", text, status="proved"))

@@ -1,7 +1,8 @@
 """Functions of bounded variation on an interval."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import operator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -9,10 +10,12 @@ import numpy as np
 from flint import arb
 
 from ...exact import Real, ball, ball_arithmetic, brief, positive, round_down, round_up
-from ...results import Net, Packing, Step
+from ...results import Step
 from ..base import Ask, End, Question, Rule, rule
+from ..shapes import Shape
 from ..witnesses.constants import ConstantPacking, constants, one_centre
-from .base import INSIDE, convex_projection
+from ..witnesses.family import Packer
+from .base import INSIDE, Coverer, convex_projection
 from .grid_search import Powers
 from .information import sign_information
 from .jumps.base import JumpClass, moving_jump, random_rises, step_volume
@@ -54,6 +57,10 @@ class BoundedVariation(JumpClass):
         top = self.bound or Fraction(0)
         return -top, top
 
+    def shape(self) -> Shape:
+        """With f(0) = 0 too, since a jump at 0 reaches a constant almost everywhere."""
+        return Shape((-self.scale, self.scale), (-self.scale, self.scale))
+
     def enclosing_ball(self) -> tuple[float, Fraction]:
         return 0.0, self.bound or self.V
 
@@ -61,10 +68,10 @@ class BoundedVariation(JumpClass):
         lower = (moving_jump, constants, step_volume, sign_information, sign_code)
         return (one_centre, *lower, midrange, jordan, convex_projection)
 
-    def packers(self) -> Mapping[str, Callable[[Question], Packing]]:
+    def packers(self) -> Mapping[str, Packer]:
         return {**super().packers(), **({"constants": ConstantPacking.build} if self.bound else {})}
 
-    def coverers(self, question: Question) -> Mapping[str, Callable[[Question], Net]]:
+    def coverers(self, question: Question) -> Mapping[str, Coverer]:
         known = question.metric.p < math.inf and question.kind == "external"
         return {"staircase": JordanNet.build} if known else {}
 
@@ -75,6 +82,7 @@ class BoundedVariation(JumpClass):
         return StepFunction(np.arange(float(n)), np.append(0, height * signs), n)
 
     def log_step_volume(self, n: int) -> arb:
+        # By Kolmogorov's inequality, at most this share of the l^1 ball of increments leaves the bound.
         strays = 2 * (self.V / self.scale) ** 2 * n / ((n + 1) * (n + 2)) if self.scale < self.V else 0
         cube = n * ball(min(2 * self.scale, self.V / n)).log()
         if strays >= 1:
@@ -92,10 +100,23 @@ class BoundedVariation(JumpClass):
     def violation(self, values: np.ndarray, noise: float) -> str:
         if self.bound is None and abs(values[0]) > noise:
             return f"f(0) is {brief(values[0])}, not 0"
-        if self.bound and (top := np.abs(values).max()) - noise > self.bound:
+        if self.bound and (top := float(np.abs(values).max())) - noise > self.bound:
             return f"it reaches the size {brief(top)}"
-        total = np.abs(np.diff(values)).sum()
+        total = np.abs(np.diff(values)).sum() if noise else total_variation(values)
         return f"it varies by at least {brief(total, 'down')}" if total - noise * len(values) > self.V else ""
+
+
+def total_variation(values: np.ndarray) -> Fraction:
+    """The exact sum of the |differences|. Summed by parts, it needs only the values where the direction changes.
+
+    >>> total_variation(np.array([0, 0.5, 0.5, 2, -1]))
+    Fraction(5, 1)
+    """
+    directions = (values[1:] > values[:-1]).astype(int) - (values[1:] < values[:-1])
+    weights = -np.diff(directions, prepend=0, append=0)
+    levels, places = np.unique(values[weights != 0], return_inverse=True)
+    totals = np.bincount(places, weights[weights != 0]).astype(int).tolist()
+    return sum(map(operator.mul, map(Fraction, levels.tolist()), totals), Fraction(0))
 
 
 @rule("external", side="upper")

@@ -1,6 +1,5 @@
 """Holder balls of any smoothness in any dimension."""
 
-import math
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -37,8 +36,12 @@ class Holder(SmoothClass):
         return f"Holder(d={self.d}, s={brief(self.s)}, C={brief(self.C)})"
 
     @property
-    def limits(self) -> list[Fraction]:
-        return [self.C] * (math.ceil(self.s) + 1)
+    def top(self) -> Fraction:
+        return self.C
+
+    @property
+    def holder_constant(self) -> Fraction:
+        return self.C
 
     def require_numbers(self) -> None:
         super().require_numbers()

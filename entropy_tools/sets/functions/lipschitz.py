@@ -32,8 +32,12 @@ class Lipschitz(SmoothClass):
         return f"Lipschitz(d={self.d}, L={brief(self.L)}{bound})"
 
     @property
-    def limits(self) -> list[Fraction]:
-        return [self.bound or self.L, self.L]
+    def top(self) -> Fraction:
+        return self.bound or self.L
+
+    @property
+    def holder_constant(self) -> Fraction:
+        return self.L
 
     @property
     def anchored(self) -> bool:

@@ -1,6 +1,7 @@
 """Functions that carry a proof of their own smoothness, and the values of a caller's function."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,20 +10,42 @@ import numpy as np
 from ...exact import at_points, finite_array
 from ..vectors.norms import norm
 
+_ROWS = "it is called with all the points at once, as an array of shape {}: x[:, 0] is the first variable"
+#: About the most coordinates in one block of a grid.
+_BLOCK = 2**19
 
-def values_at(f: Any, points: np.ndarray) -> np.ndarray:
-    """One finite value of a caller's function for each row."""
+
+def values_at(f: Any, points: np.ndarray, name: str = "the function") -> np.ndarray:
+    """One finite value of a caller's function for each row. A constant may return a single number."""
     if not callable(f):
         raise TypeError(f"a member is a function of (points, d) rows, got {type(f).__name__}")
-    values = np.asarray(f(points.copy()))
-    if values.dtype.kind == "c" and np.abs(values.imag).max() <= 1e-12 * np.abs(values.real).max():
+    values, count = _result(f, points, name), len(points)
+    fits = values.shape in ((count,), (count, 1))
+    if not fits and values.size == 1:
+        # A function of one point also returns a single number, but not the same for every row.
+        fits = all(np.array_equal(_result(f, row, name), values) for row in (points[:1], points[-1:]))
+    if not fits:
+        given = "one number, and is no constant" if values.size == 1 else f"the shape {values.shape}"
+        raise ValueError(f"{name} must give one value a row, but gave {given}; {_ROWS.format(points.shape)}")
+    return np.broadcast_to(values.ravel(), count)
+
+
+def _result(f: Any, points: np.ndarray, name: str) -> np.ndarray:
+    try:
+        values = np.asarray(f(points.copy()))
+    except (TypeError, ValueError, IndexError) as error:
+        error.add_note(f"This came from {name}; {_ROWS.format(points.shape)}.")
+        raise
+    if values.dtype.kind == "c" and (np.abs(values.imag) <= 1e-12 * np.abs(values.real).max(initial=0)).all():
         values = values.real
-    values = finite_array(values, "the function's result")
-    if values.ndim and values.shape not in ((len(points),), (len(points), 1)):
-        raise ValueError(
-            f"the function must give one value a row: for shape {points.shape} it gave {values.shape}"
-        )
-    return np.broadcast_to(values.ravel(), len(points))
+    return finite_array(values, f"{name}'s result", copy=False)
+
+
+def grid_blocks(side: int, d: int) -> Iterator[np.ndarray]:
+    """The rows of {0, ..., side - 1}^d in C order, in blocks that bound the memory."""
+    strides, rows = side ** np.arange(d)[::-1], _BLOCK // d + 1
+    for start in range(0, side**d, rows):
+        yield np.arange(start, min(start + rows, side**d))[:, None] // strides % side
 
 
 class CubeFunction(ABC):

@@ -1,7 +1,7 @@
 """Bounded monotone functions on an interval."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -9,9 +9,13 @@ import numpy as np
 from flint import arb
 
 from ...exact import Real, ball, ball_arithmetic, brief, positive, round_down, round_up
-from ...results import Net, Packing, Step
+from ...results import Step
 from ..base import Ask, End, Question, Rule, rule
+from ..shapes import Shape
+from ..vectors.ends import carried
 from ..witnesses.constants import ConstantPacking, constants
+from ..witnesses.family import Packer
+from .base import Coverer
 from .grid_search import Powers
 from .information import sign_information
 from .jumps.base import JumpClass, moving_jump, random_rises, step_volume
@@ -51,6 +55,9 @@ class Monotone(JumpClass):
     def constants(self) -> tuple[Fraction, Fraction]:
         return Fraction(0), self.bound
 
+    def shape(self) -> Shape:
+        return Shape(self.constants, self.constants)
+
     def enclosing_ball(self) -> tuple[float, Fraction]:
         centre = round_down(self.bound / 2)
         return centre, self.bound - Fraction(centre)
@@ -59,10 +66,10 @@ class Monotone(JumpClass):
         lower = (moving_jump, constants, step_volume, sign_information, sign_code)
         return (middle, *lower, staircase, turned_graph)
 
-    def packers(self) -> Mapping[str, Callable[[Question], Packing]]:
+    def packers(self) -> Mapping[str, Packer]:
         return {**super().packers(), "constants": ConstantPacking.build}
 
-    def coverers(self, question: Question) -> Mapping[str, Callable[[Question], Net]]:
+    def coverers(self, question: Question) -> Mapping[str, Coverer]:
         return {"staircase": CrossingNet.build} if question.metric.p < math.inf else {}
 
     def height_limits(self) -> Powers:
@@ -82,9 +89,11 @@ class Monotone(JumpClass):
         return StepFunction(edges, np.append(0, sizes.cumsum()).clip(max=1) * round_down(self.bound))
 
     def violation(self, values: np.ndarray, noise: float) -> str:
-        if values.min() < -noise or values.max() - noise > self.bound:
-            ends = f"[{brief(values.min())}, {brief(values.max())}]"
-            return f"its values span {ends}, which is not inside [0, {brief(self.bound)}]"
+        low, high = float(values.min()), float(values.max())
+        if low < -noise or high - noise > self.bound:
+            return (
+                f"its values span [{brief(low)}, {brief(high)}], which is not inside [0, {brief(self.bound)}]"
+            )
         fall = (np.maximum.accumulate(values) - values).max()
         return f"it falls by {brief(fall)}" if fall > noise else ""
 
@@ -113,4 +122,4 @@ def turned_graph(question: Question, ask: Ask) -> Iterator[End]:
             "distances are kept. These graphs form a convex set, so an L2 net can be moved into it."
         )
         for end in cosine_ellipsoid.function(replace(question, space=turned), ask):
-            yield replace(end, step=Step("turned-graph", text, status="proved", parents=(end.step,)))
+            yield carried(end, Step("turned-graph", text, status="proved"))

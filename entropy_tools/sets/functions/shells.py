@@ -9,7 +9,7 @@ from flint import arb
 
 from ..vectors.bands import Bands, Rounding
 
-#: Counts of frequencies stay below exp of this, within the range of floats.
+#: Counts of frequencies stay count_below exp of this, within the range of floats.
 MOST_LOG_COUNT = 600
 
 
@@ -21,10 +21,10 @@ def shell_levels(cutoff: float, d: int, exponent: int) -> list[int]:
 
 
 def shell_bands(
-    levels: list[int], axis: Callable[[int], arb], below: Callable[[int], int], rounding: Rounding
+    levels: list[int], axis: Callable[[int], arb], count_below: Callable[[int], int], rounding: Rounding
 ) -> Bands:
-    """`axis(l)` is the semi-axis at level l, and `below(l)` bounds the number of axes at lower levels."""
-    totals = [0, *itertools.accumulate(map(below, levels[1:]), max)]
+    """`axis(l)` is the semi-axis at level l, and `count_below(l)` bounds the number of axes at lower levels."""
+    totals = [0, *itertools.accumulate(map(count_below, levels[1:]), max)]
     counts = (b - a for a, b in itertools.pairwise(totals))
     edges = levels[:-1] if rounding == "up" else [level - 1 for level in levels[1:]]
     return Bands.of(zip(map(axis, edges), counts, strict=True), rounding, axis(levels[-1]))

@@ -12,13 +12,15 @@ from flint import arb
 
 from ... import codes
 from ...exact import ball, ball_arithmetic, best_integer, integer, round_down, round_up
-from ...results import Check, Packing, Step
+from ...results import Check, Step
 from ..base import Ask, End, Question, rule
 from ..vectors.norms import inverse, power
+from ..witnesses.family import Packer
 from ..witnesses.sampling import sampled_distance
 from ..witnesses.signs import MOST_SIGNS, SignPacking, explicit_dimension, needed_distance, refuse_signs
 from .base import FunctionClass
 from .grid_search import Powers, finest, tallest
+from .members import grid_blocks
 
 
 @dataclass(frozen=True)
@@ -81,34 +83,37 @@ class CubeClass(FunctionClass):
         self.require_numbers()
         n = integer(cells_per_axis, "cells_per_axis", 1)
         with ball_arithmetic():
-            height, cells = short_float(tallest(self.height_limits(), n)), n**self.d
-            l1, l2 = (max(0.0, round_down(one_flip(self, arb(height), cells, Fraction(p)))) for p in (1, 2))
+            height, cells = _short_float(tallest(self.height_limits(), n)), n**self.d
+            flips = (one_flip(height * self.bump_norm(p), cells, p) for p in map(Fraction, (1, 2)))
+            l1, l2 = (max(0.0, round_down(flip)) for flip in flips)
         return SignCube(self, n, cells, height, l1, l2, *self.cube_range(height), self.cube_step(n, height))
 
-    def packers(self) -> Mapping[str, Callable[[Question], Packing]]:
+    def packers(self) -> Mapping[str, Packer]:
         return {"bumps": CubePacking.build}
 
 
-def short_float(value: arb) -> float:
+def _short_float(value: arb) -> float:
     """A float of 30 bits just below a positive ball. Its multiples by fewer than 2^23 are exact."""
     mantissa, exponent = math.frexp(round_down(value * (1 - 2.0**-40)))
     return math.ldexp(math.floor(mantissa * 2**30), exponent - 30) if mantissa > 0 else 0.0
 
 
-def one_flip(space: CubeClass, height: arb, cells: int, p: Fraction | float) -> arb:
-    return 2 * height * space.bump_norm(p) * power(cells, -inverse(p))
+def one_flip(size: arb, cells: int, p: Fraction | float) -> arb:
+    """The distance that one sign makes, for bumps whose norm is `size` when stretched to the whole cube."""
+    return 2 * size * power(cells, -inverse(p))
 
 
-def _best_code_grid(question: Question, most: int) -> tuple[int, Callable[[int], tuple[int, int]]]:
+def _best_code_grid(question: Question) -> tuple[int, Callable[[int], tuple[int, int]]]:
     """The grid with the largest Gilbert-Varshamov bound, and the length and distance of each grid's code."""
     space, p = question.space, question.metric.p
-    limits = space.height_limits()
+    limits, norm = space.height_limits(), space.bump_norm(p)
 
     def code(n: int) -> tuple[int, int]:
         cells, height = n**space.d, tallest(limits, n) * (1 - 2.0**-28)
-        return cells, needed_distance(question.eps, one_flip(space, height, cells, p), p, cells)
+        return cells, needed_distance(question.eps, one_flip(height * norm, cells, p), p, cells)
 
-    top = max(1, min(most, finest(limits, ball(question.eps) / (2 * space.bump_norm(p)))))
+    # The number of cells stays within the range of floats.
+    top = max(1, min(2 ** (1000 // space.d), finest(limits, ball(question.eps) / (2 * norm))))
     return best_integer(lambda n: codes.gilbert_varshamov_nats(*code(n)), 1, top), code
 
 
@@ -116,7 +121,7 @@ def _best_code_grid(question: Question, most: int) -> tuple[int, Callable[[int],
 def sign_code(question: Question, ask: Ask) -> Iterator[End]:
     space = question.space
     with ball_arithmetic():
-        n, code = _best_code_grid(question, 2 ** (1000 // space.d))
+        n, code = _best_code_grid(question)
         (cells, distance), height = code(n), round_down(tallest(space.height_limits(), n))
     text = "Patterns that differ in m cells are more than eps apart; the Gilbert-Varshamov bound counts them."
     step = Step("sign-code", text, values={"m": distance}, parents=(space.cube_step(n, height),))
@@ -130,7 +135,7 @@ class CubePacking(SignPacking):
     @ball_arithmetic()
     def build(cls, question: Question) -> "CubePacking":
         space = question.space
-        guess, code = _best_code_grid(question, 2 ** (1000 // space.d))
+        guess, code = _best_code_grid(question)
         refuse_signs(guess**space.d, MOST_SIGNS)
         most = min(2 * guess, math.floor(MOST_SIGNS ** (1 / space.d) + 1e-9))
         found = best_integer(lambda n: explicit_dimension(*code(n)), max(1, guess // 4), most)
@@ -142,7 +147,8 @@ class CubePacking(SignPacking):
         return round(self.length ** (1 / self.space.d))
 
     def geometry(self) -> tuple[arb, Fraction | float]:
-        return one_flip(self.space, arb(self.amplitude), self.length, self.metric.p), self.metric.p
+        p = self.metric.p
+        return one_flip(self.amplitude * self.space.bump_norm(p), self.length, p), p
 
     def with_signs(self, signs: np.ndarray) -> Any:
         return self.space.with_signs(self.cells_per_axis, self.amplitude, signs)
@@ -155,10 +161,11 @@ class CubePacking(SignPacking):
 
     def measure(self, f: Any, g: Any) -> float:
         """From the gaps at the centres of the cells, where the bumps peak."""
-        n, d, p = self.cells_per_axis, self.space.d, self.metric.p
-        centres = (np.arange(self.length)[:, None] // n ** np.arange(d) % n + 0.5) / n
+        n, p = self.cells_per_axis, self.metric.p
+        centres = np.concatenate([(cells + 0.5) / n for cells in grid_blocks(n, self.space.d)])
         with ball_arithmetic():
-            return sampled_distance(f, g, p, centres) * round_up(self.space.bump_norm(p))
+            norm = round_up(self.space.bump_norm(p))
+        return sampled_distance(f, g, p, centres) * norm
 
     def derivation(self) -> Step:
         return Step(

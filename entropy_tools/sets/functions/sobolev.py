@@ -11,10 +11,9 @@ from flint import arb
 from ...exact import Real, ball, brief, positive
 from ...metrics import Metric
 from ...results import Step
-from ..base import Ask, End, EntropyOrders, MetricSet, Question, Rule, rule
+from ..base import Ask, End, EntropyOrders, Question, Rule, rule
 from ..parameters import is_symbolic, read_dimension
 from ..vectors.norms import inverse, power
-from .base import same_orders
 from .periodic.base import PeriodicClass
 from .periodic.small_balls import gaussian_centres
 
@@ -44,7 +43,13 @@ class Sobolev(PeriodicClass):
         return f"Sobolev(d={self.d}, s={brief(self.s)}, C={brief(self.C)})"
 
     def axis(self, square: arb) -> arb:
-        return ball(self.C) * power(1 + 4 * arb.pi() ** 2 * square, -self.s / 2)
+        return ball(self.C) * (1 + 4 * arb.pi() ** 2 * square) ** (-ball(self.s) / 2)
+
+    def axis_sum(self) -> arb:
+        if 2 * self.s <= self.d:
+            return arb.pos_inf()
+        decay = ball(2 * self.s / self.d)
+        return 1 + 2 * decay.zeta() / (2 * arb.pi()) ** decay
 
     def envelope(self, length: arb) -> arb:
         return ball(self.C) * power(2 * arb.pi() * length, -self.s)
@@ -58,9 +63,8 @@ class Sobolev(PeriodicClass):
     def orders(self, metric: Metric) -> EntropyOrders:
         import sympy
 
-        MetricSet.check_question(self, metric)
         text = "The volume of an ellipsoid, and its cover in blocks, both give the order eps^(-d/s)."
-        known = same_orders(lambda eps, d, s: eps ** (-d / s), text, self.d, self.s)
+        known = self.sharp_orders(metric, lambda eps, d, s: eps ** (-d / s), text, self.d, self.s)
         smooth = 2 * sympy.S(self.s) > self.d
         if metric.p <= 2 or smooth is sympy.true:
             return known

@@ -1,7 +1,7 @@
 """Classes of sets with a given Vapnik-Chervonenkis dimension."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -14,16 +14,18 @@ from ... import codes
 from ...counting.digits import to_digits
 from ...exact import Seed, ball, ball_arithmetic, brief, floor, integer, round_down, round_up
 from ...metrics import Metric
-from ...results import Check, Membership, Packing, Step, TooLarge, Verification
-from ..base import Ask, End, EntropyOrders, MetricSet, Question, Rule, rule
+from ...results import Check, Membership, Net, Packing, Step, TooLarge, Verification
+from ..base import Ask, End, EntropyOrders, Question, Rule, rule
 from ..parameters import is_symbolic
 from ..vectors.norms import inverse, power
 from ..witnesses.constants import one_centre
+from ..witnesses.family import Packer
 from ..witnesses.sampling import check_pairs
-from ..witnesses.signs import MOST_SIGNS, refuse_signs
-from .base import FunctionClass, log_mean_ball, same_orders
+from .base import log_mean_ball
+from .jumps.base import UNPROVED, StepClass
 from .members import StepFunction, values_at
 
+MOST_BLOCKS = 2**21
 _BLOCKS = Step(
     "threshold-blocks",
     "Cut [0, 1] into v blocks. The sets that hold an initial piece of each block have VC dimension v. "
@@ -33,7 +35,7 @@ _BLOCKS = Step(
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class VCClass(FunctionClass):
+class VCClass(StepClass):
     """Indicators of the subsets of [0, 1] that hold an initial piece of each of `dimension` equal blocks.
 
     They stand for the classes of that VC dimension. The upper end holds for EVERY such class, in L^p of every
@@ -46,7 +48,6 @@ class VCClass(FunctionClass):
     """
 
     dimension: Any
-    d = 1
 
     def __init__(self, dimension: Any) -> None:
         vars(self).update(
@@ -59,16 +60,17 @@ class VCClass(FunctionClass):
     def enclosing_ball(self) -> tuple[float, Fraction]:
         return 0.5, Fraction(1, 2)
 
-    def constant(self, value: float) -> StepFunction:
-        return StepFunction(np.zeros(0), np.array([value]))
+    @property
+    def jump(self) -> Fraction:
+        return Fraction(1)
 
     def rules(self) -> Sequence[Rule]:
         return (one_centre, haussler, thresholds)
 
-    def packers(self) -> Mapping[str, Callable[[Question], Packing]]:
+    def packers(self) -> Mapping[str, Packer]:
         return {"thresholds": ThresholdPacking.build}
 
-    def net(self, question: Question, method: str | None) -> Any:
+    def net(self, question: Question, method: str | None) -> Net:
         if question.kind == "internal" or question.eps < self.scale:
             raise ValueError(
                 f"{self!r} stands for every class of that dimension, so it has no explicit net: "
@@ -79,11 +81,15 @@ class VCClass(FunctionClass):
     def orders(self, metric: Metric) -> EntropyOrders:
         import sympy
 
-        MetricSet.check_question(self, metric)
-        if metric.p == math.inf:
-            raise ValueError(f"the entropy of {self!r} in Linf is infinite for small eps")
+        self.require_finite(metric)
         text = "Haussler's bound and the volume of thresholds are both v p ln(1 / eps), up to a constant."
-        return same_orders(lambda eps, v, s: v * sympy.log(1 / eps), text, self.dimension)
+        return self.sharp_orders(metric, lambda eps, v, s: v * sympy.log(1 / eps), text, self.dimension)
+
+    def require_listable(self) -> None:
+        if self.dimension > MOST_BLOCKS:
+            raise TooLarge(
+                f"an explicit member has at most {MOST_BLOCKS} blocks, not {brief(self.dimension)}"
+            )
 
     def with_shares(self, shares: np.ndarray) -> StepFunction:
         """The set that holds these shares of the blocks."""
@@ -92,27 +98,24 @@ class VCClass(FunctionClass):
         return StepFunction(edges, np.arange(len(edges) + 1) % 2.0, self.dimension)
 
     def draw(self, turn: int, rng: np.random.Generator) -> StepFunction:
-        refuse_signs(self.dimension, MOST_SIGNS)
+        self.require_listable()
         shares = rng.random(self.dimension)
         return self.with_shares(shares.round() if turn % 3 == 0 else shares)
 
-    def contains(self, x: Any) -> Membership:
-        """Whether `x` is in the class of initial pieces. A block is the interval (i, i + 1] / dimension."""
-        self.require_numbers()
+    def membership(self, f: Any) -> Membership:
+        """Whether `f` is in the class of initial pieces. A block is the interval (i, i + 1] / dimension."""
         v = self.dimension
-        if getattr(x, "d", 1) != 1:
-            return Membership("no", f"it is a function of {x.d} variables, not 1")
-        if isinstance(x, StepFunction) and x.length == v and not x.attained()[0]:
-            rises = x.edges[np.diff(x.values) > 0]
-            if np.isin(x.values, (0, 1)).all() and (rises % 1 == 0).all():
+        if isinstance(f, StepFunction) and f.length == v and not f.attained()[0]:
+            rises = f.edges[np.diff(f.values) > 0]
+            if np.isin(f.values, (0, 1)).all() and (rises % 1 == 0).all():
                 return Membership("yes", "it is an indicator that rises only where a block begins")
         points = np.sort(np.random.default_rng(0).random(8192))
-        values, blocks = values_at(x, points[:, None]), np.floor(points * min(v, 2**52))
+        values, blocks = values_at(f, points[:, None]), np.floor(points * min(v, 2**52))
         if not np.isin(values, (0, 1)).all():
             return Membership("no", "it takes a value other than 0 and 1")
         if ((np.diff(values) > 0) & (np.diff(blocks) == 0)).any():
             return Membership("no", "it rises inside a block, which no set of initial pieces does")
-        return Membership("unknown", "its sampled values fit, but values cannot prove membership")
+        return UNPROVED
 
 
 @rule("packing", side="upper")
@@ -164,20 +167,22 @@ class ThresholdPacking(Packing):
     @classmethod
     def build(cls, question: Question) -> "ThresholdPacking":
         v, p = question.space.dimension, question.metric.p
-        refuse_signs(v, MOST_SIGNS)
+        question.space.require_listable()
         with ball_arithmetic():
             blocks = v * power(min(question.eps, 1), Fraction(min(p, 10**12))) * (1 + 2e-6)
-            if p == math.inf or not blocks > v * 2.0**-30:
-                raise TooLarge("explicit thresholds are floats, so p must be finite and eps^p at least 1e-9")
+            if not blocks > v * 2.0**-30:
+                raise TooLarge("explicit thresholds are floats, so eps^p must be at least 1e-9")
             parts = max(1, floor(1 / blocks))
             return cls(question.space, question.eps, question.metric, parts, floor(blocks) + 1)
 
     @cached_property
-    def code(self) -> Any:
+    def code(self) -> codes.LinearCode:
         return codes.best_code(self.space.dimension, self.distance)
 
     def count(self) -> int:
-        return (self.parts + 1) ** self.space.dimension if self.distance == 1 else 1 << self.code.dimension
+        if self.distance == 1:
+            return int(fmpz(self.parts + 1) ** self.space.dimension)
+        return 1 << self.code.dimension
 
     def member(self, index: int) -> StepFunction:
         v = self.space.dimension

@@ -3,30 +3,27 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from flint import arb
 
-from ...exact import at_points, ball, ball_arithmetic, brief, round_up
+from ...exact import at_points, brief
 from ...metrics import Metric
 from ...results import Step
 from ..barron import Barron, GeneralBarron
 from ..base import MetricSet
 from ..fourier_ball import FourierBall
-from ..functions import Analytic, BoundedVariation, Holder, Lipschitz, Monotone, Sobolev
+from ..functions.base import FunctionClass
 from ..parameters import is_symbolic
+from ..shapes import Interval, Shape, shape_of_sum
 
-Interval = tuple[Fraction, Fraction]
 
-
-def read_boundaries(boundaries: Any) -> MetricSet:
+def check_boundaries(boundaries: Any) -> None:
     if not isinstance(boundaries, MetricSet):
         raise TypeError(f"boundaries must be a class of functions such as Barron(d), got {brief(boundaries)}")
     if boundaries.norm_order != "functions" or getattr(boundaries, "d", None) is None:
         raise ValueError(f"boundaries must be functions on a unit cube, and {boundaries!r} is no such class")
     _refuse_unfit(boundaries)
-    return boundaries
 
 
 def _refuse_unfit(space: Any) -> None:
@@ -83,69 +80,20 @@ class InsetBoundary:
         return scale * np.real(self.original(rows)) + level + np.minimum(slope * rows.max(axis=1), 0.5)
 
 
-class Shape(NamedTuple):
-    """Of a convex class: an interval that holds all values, and one of constants that are members.
-
-    A class that is pinned to 0 at the origin has no other constant, and gives its Lipschitz constant.
-    """
-
-    values: Interval | None
-    constants: Interval
-    slope: Fraction = Fraction(0)
-
-
 def shape_of(space: Any) -> Shape | None:
     """None unless the class is known to be convex."""
+    if isinstance(space, FunctionClass):
+        return space.shape()
     if isinstance(space, Barron | GeneralBarron):
         if is_symbolic(space.d):
             return Shape((Fraction(0), Fraction(1)) if space.bounded else None, space.constants)
         return Shape(space.values, space.constants)
-    if isinstance(space, Lipschitz) and space.anchored:
-        return Shape((-space.L, space.L), (Fraction(0), Fraction(0)), space.L)
-    if isinstance(space, Lipschitz | Holder):
-        return Shape((-space.scale, space.scale), (-space.scale, space.scale))
     if hasattr(space, "parts"):
-        from ..combinations import Scaled, Sum  # they load Numba
+        from ..combinations import Scaled, Sum  # loaded already, if the set is one of them
 
-        if not isinstance(space, Scaled | Sum):
-            return None
-        return _combined([shape_of(part) for part in space.parts], getattr(space, "factor", Fraction(1)))
-    if isinstance(space, Monotone):
-        return Shape(space.constants, space.constants)
-    if isinstance(space, BoundedVariation):  # a jump at 0 reaches a constant almost everywhere
-        top = space.bound or space.V
-        return Shape((-top, top), (-top, top))
-    if isinstance(space, Sobolev | Analytic):
-        return Shape(_periodic_values(space), (-space.C, space.C))
+        if isinstance(space, Scaled | Sum):
+            return shape_of_sum(list(map(shape_of, space.parts)), getattr(space, "factor", Fraction(1)))
     return None
-
-
-def _combined(parts: list[Shape | None], factor: Fraction) -> Shape | None:
-    """The shape of a multiple of a sum."""
-
-    def total(intervals: list[Any]) -> Interval:
-        ends = [factor * sum(end) for end in zip(*intervals, strict=True)]
-        return min(ends), max(ends)
-
-    shapes = [shape for shape in parts if shape and shape.values]
-    if len(shapes) < len(parts):
-        return None
-    values, constants, slopes = map(list, zip(*shapes, strict=True))
-    return Shape(total(values), total(constants), abs(factor) * sum(slopes) if all(slopes) else Fraction(0))
-
-
-@ball_arithmetic()
-def _periodic_values(space: Sobolev | Analytic) -> Interval | None:
-    """By Cauchy-Schwarz, with the sum of the squared semi-axes bounded by a product over the variables."""
-    if any(map(is_symbolic, vars(space).values())) or (isinstance(space, Sobolev) and 2 * space.s <= space.d):
-        return None
-    if isinstance(space, Sobolev):
-        power = ball(2 * space.s / space.d)
-        one_axis = 1 + 2 * power.zeta() / (2 * arb.pi()) ** power
-    else:
-        one_axis = (2 * arb.pi() * ball(space.width) / arb(space.d).sqrt()).coth()
-    top = round_up(ball(space.C) * one_axis.sqrt() ** space.d)
-    return (-Fraction(top), Fraction(top)) if top < np.inf else None
 
 
 def inset_of(boundaries: Any, values: Interval | None = None) -> Inset | None:
@@ -160,6 +108,7 @@ def inset_of(boundaries: Any, values: Interval | None = None) -> Inset | None:
         return Inset(scale, slope=scale * shape.slope)
     if most <= 0 or least >= 1:
         return None
+    # Shrink towards a constant of the class: to clear 0, to clear 1, and to fit between them.
     scale = min(
         most / (most - min(low, Fraction(0))),
         (1 - least) / (max(high, Fraction(1)) - least),

@@ -5,6 +5,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -14,26 +15,24 @@ from ...fourier.cosines import Waves, within_unit_range
 from ...metrics import L1, L2, Metric
 from ...results import Membership, Net, Packing, Step
 from ..base import EntropyOrders, MetricSet, Question, Rule
-from .boundaries import InsetBoundary, inset_of, read_boundaries
+from ..parameters import is_symbolic
+from .boundaries import Inset, InsetBoundary, check_boundaries, inset_of
 from .lifted import LiftedNet, LiftedPacking
 from .members import Horizon, HorizonDensity, SoftHorizon
 from .transfer import HELLINGER, RULES, Scale
 
 
 @dataclass(frozen=True, repr=False)
-class _OverBoundaries(MetricSet):
-    """One member for each boundary. Members that agree almost everywhere count as one."""
+class Classifiers(MetricSet):
+    """Functions of two values, made from a class of boundaries. Those that agree almost everywhere count as one."""
 
     boundaries: Any
     #: Members take the values 0 and `height`.
-    height: ClassVar[int]
+    height: ClassVar[int] = 1
     norm_order = "functions"
 
     def __post_init__(self) -> None:
-        read_boundaries(self.boundaries)
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}({self.boundaries!r})"
+        check_boundaries(self.boundaries)
 
     @property
     def d(self) -> Any:
@@ -45,11 +44,55 @@ class _OverBoundaries(MetricSet):
         return Fraction(0), Fraction(self.height)
 
     @abstractmethod
+    def membership(self, f: Callable[..., Any]) -> Membership:
+        """`contains`, for a function that claims no other number of variables."""
+
+    def contains(self, x: Any) -> Membership:
+        """Yes or no where `x` shows its boundaries and they settle it, and otherwise unknown.
+
+        >>> import entropy_tools as et
+        >>> H = Horizons(et.Lipschitz(d=1))
+        >>> [H.contains(f).answer for f in (H.sample()[0], H.member(np.sin), 3)]
+        ['yes', 'unknown', 'no']
+        """
+        if not callable(x):
+            return Membership("no", "it is not a function")
+        if getattr(x, "d", self.d) != self.d:
+            return Membership("no", f"it has {x.d} variables, not {self.d}")
+        return self.membership(x)
+
+    def require_dimension(self) -> None:
+        if is_symbolic(self.d):
+            raise ValueError(f"{self!r} has a symbolic dimension, so no member can be written out")
+
+
+class _OverBoundaries(Classifiers):
+    """One member for each boundary."""
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.boundaries!r})"
+
+    @cached_property
+    def inset(self) -> Inset | None:
+        return inset_of(self.boundaries)
+
+    @property
+    def _is_unclipped(self) -> bool:
+        """Whether all the boundaries are known to stay in [0, 1]."""
+        return self.inset is not None and self.inset.scale == 1
+
+    @abstractmethod
     def wrap(self, classifier: Horizon | SoftHorizon) -> Any:
         """The classifier, as the kind of object that the members are."""
 
     def member(self, boundary: Callable[..., Any]) -> Any:
-        """The function with this boundary. `contains` says whether it belongs to the class."""
+        """The function with this boundary. `contains` says whether it belongs to the class.
+
+        >>> import entropy_tools as et
+        >>> Horizons(et.Monotone()).member(np.sqrt)([[0.25, 0.4], [0.25, 0.6]])
+        array([0., 1.])
+        """
+        self.require_dimension()
         return self.wrap(Horizon(boundary, self.d))
 
     def boundary_of(self, x: Any) -> Any:
@@ -82,25 +125,20 @@ class _OverBoundaries(MetricSet):
     def sample(self, k: int = 1, rng: Seed = 0) -> list[Any]:
         return [self.member(boundary) for boundary in self.boundaries.sample(k, rng)]
 
-    def contains(self, x: Any) -> Membership:
+    def membership(self, f: Callable[..., Any]) -> Membership:
         """Decided by the boundary. A boundary that is outside the class may have a clipped twin inside it."""
-        if not callable(x):
-            return Membership("no", "it is not a function")
-        if getattr(x, "d", self.d) != self.d:
-            return Membership("no", f"it has {x.d} variables, not {self.d}")
-        if (horizon := _horizon_in(x, self.height)) is None:
-            return self._contains_unseen(x)
-        boundary, inset = horizon.boundary, inset_of(self.boundaries)
-        if isinstance(boundary, InsetBoundary) and boundary.inset == inset:
+        if (horizon := _horizon_in(f, self.height)) is None:
+            return self._membership_unseen(f)
+        boundary = horizon.boundary
+        if isinstance(boundary, InsetBoundary) and boundary.inset == self.inset:
             boundary = boundary.original
         verdict = self.boundaries.contains(boundary)
-        unclipped = inset is not None and inset.scale == 1
-        unclipped = unclipped and isinstance(boundary, Waves) and within_unit_range(boundary) is True
+        unclipped = self._is_unclipped and isinstance(boundary, Waves) and within_unit_range(boundary) is True
         if verdict.answer == "no" and not unclipped:
             return Membership("unknown", f"its boundary is no member ({verdict.reason}), but may clip to one")
         return replace(verdict, reason=f"by its boundary: {verdict.reason}")
 
-    def _contains_unseen(self, x: Any) -> Membership:
+    def _membership_unseen(self, x: Any) -> Membership:
         inner = getattr(x, "classifier", x)
         if isinstance(inner, SoftHorizon) and inner.shape == "ramp":
             middle = np.full((1, self.d), 0.5)
@@ -111,14 +149,12 @@ class _OverBoundaries(MetricSet):
         return Membership("unknown", "only a function made by `member(boundary)` shows its boundary")
 
     def packing(self, question: Question, method: str | None) -> Packing:
-        inset = inset_of(self.boundaries)
-        if (inset is None or inset.scale < 1) and (inside := self._unclipped_subset()) is not None:
+        if not self._is_unclipped and (inside := self._unclipped_subset()) is not None:
             return inside.packing(replace(question, space=inside), method)
         return LiftedPacking.build(question, method)
 
     def _unclipped_subset(self) -> "_OverBoundaries | None":
-        insets = ((smaller, inset_of(smaller.boundaries)) for smaller, _ in self.subsets())
-        return next((smaller for smaller, inset in insets if inset and inset.scale == 1), None)
+        return next((smaller for smaller, _ in self.subsets() if smaller._is_unclipped), None)
 
     def net(self, question: Question, method: str | None) -> Net:
         return LiftedNet.build(question, method)
@@ -130,7 +166,7 @@ class _OverBoundaries(MetricSet):
         if metric.p == math.inf:
             raise ValueError(f"different members of {self!r} are all equally far apart in Linf")
         # Only a part that shows within the cube gives a lower order.
-        if (inside := self if inset_of(self.boundaries) else self._unclipped_subset()) is None:
+        if (inside := self if self.inset else self._unclipped_subset()) is None:
             raise ValueError(f"no copy of {self.boundaries!r} with values in [0, 1] is known")
         below, above = inside.boundaries.orders(L1), self.boundaries.orders(L2 if metric.name == "kl" else L1)
         eps = sympy.Symbol("eps", positive=True)
@@ -161,8 +197,6 @@ class Horizons(_OverBoundaries):
     >>> H.d, et.packing_entropy(H, "1/100", "L2").lower == et.packing_entropy(H.boundaries, "1e-4", "L1").lower
     (2, True)
     """
-
-    height = 1
 
     def wrap(self, classifier: Horizon | SoftHorizon) -> Horizon | SoftHorizon:
         return classifier

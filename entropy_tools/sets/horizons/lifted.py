@@ -12,9 +12,9 @@ from ...exact import Seed, ball, ball_arithmetic, round_down, round_up
 from ...metrics import L1, L2, Metric
 from ...results import Check, Net, Packing, Step, Verification
 from ..base import Question
-from .boundaries import Inset, InsetBoundary, inset_of
+from .boundaries import Inset, InsetBoundary
 from .members import Horizon, SoftHorizon
-from .transfer import HELLINGER, about_boundaries, softening
+from .transfer import HELLINGER, Scale, about_boundaries, softening
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,7 +30,7 @@ class LiftedPacking(Packing):
     @classmethod
     def build(cls, question: Question, method: str | None) -> "LiftedPacking":
         space, metric = question.space, question.metric
-        if (inset := inset_of(space.boundaries)) is None:
+        if (inset := space.inset) is None:
             raise ValueError(f"no copy of {space.boundaries!r} with values in [0, 1] is known")
         # The margin keeps the separation above eps after its root is rounded down.
         gap = _scale(space, metric).gap(question.eps * (1 + Fraction(1, 2**48)), "upper") / inset.scale
@@ -64,7 +64,7 @@ class LiftedPacking(Packing):
 
     def verify(self, rng: Seed = 0) -> Verification:
         boundaries = self.space.boundaries
-        fits = (self.base.space, self.base.metric, self.inset) == (boundaries, L1, inset_of(boundaries))
+        fits = (self.base.space, self.base.metric, self.inset) == (boundaries, L1, self.space.inset)
         points = np.random.default_rng(rng).random((2000, boundaries.d))
         levels = np.real([self._boundary(index)(points) for index in (0, self.count() - 1)])
         checks = (
@@ -76,7 +76,7 @@ class LiftedPacking(Packing):
         return Verification((*self.base.verify(rng).checks, *checks))
 
 
-def _scale(space: Any, metric: Metric) -> Any:
+def _scale(space: Any, metric: Metric) -> Scale:
     if metric.p == math.inf:
         raise ValueError(f"different members of {space!r} are all equally far apart in Linf: use a finite p")
     return HELLINGER if metric.name == "kl" else space.scale(metric)
@@ -95,7 +95,7 @@ class LiftedNet(Net):
 
     @classmethod
     def build(cls, question: Question, method: str | None) -> "LiftedNet":
-        space, metric, ramps = question.space, question.metric, method == "ramps"
+        space, metric, ramps = question.space, question.metric, str(method).strip().lower() == "ramps"
         if ramps and metric != L2:
             raise ValueError(f'method="ramps" gives a net in L2, not in {metric}')
         if ramps or metric.name == "kl":
@@ -116,8 +116,11 @@ class LiftedNet(Net):
 
     def member(self, index: int) -> Any:
         horizon = Horizon(self.base.member(index), self.space.d)
-        shape: Any = "logistic" if self.metric.name == "kl" else "ramp"
-        return self.space.wrap(SoftHorizon(horizon, self.width, shape) if self.width else horizon)
+        if not self.width:
+            return self.space.wrap(horizon)
+        return self.space.wrap(
+            SoftHorizon(horizon, self.width, "logistic" if self.metric.name == "kl" else "ramp")
+        )
 
     @ball_arithmetic()
     def _reach(self) -> arb:

@@ -1,32 +1,36 @@
 """Classifiers that are a horizon function, or its complement, on each of M boxes."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-from flint import arb
+from flint import arb, fmpz
 
+from ...counting.digits import from_digits, to_digits
 from ...exact import Seed, ball, ball_arithmetic, brief, integer, printable, round_down, round_up
 from ...metrics import Metric
 from ...results import Check, Membership, Net, Packing, Step, TooLarge, Verification
 from ..base import Ask, End, EntropyOrders, MetricSet, Question, Rule, rule
-from .boundaries import read_boundaries
-from .classes import Horizons
+from ..vectors.norms import below
+from ..vectors.radix import Radix
+from .classes import Classifiers, Horizons
 from .members import Horizon, Piece, PiecewiseClassifier
-from .transfer import SOURCE, Scale, as_fraction, diameter
+from .transfer import SOURCE, Scale, diameter
 
 MOST_PIECES = 10**9
 #: The most pieces in a member that is written out.
 MOST_LISTED = 1000
+MOST_INDEX_BITS = 2**27
 #: The boxes' part of the error. Their cost grows only with its logarithm.
 _WALL_SHARE = Fraction(1, 256)
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class PiecewiseClassifiers(MetricSet):
+class PiecewiseClassifiers(Classifiers):
     """The indicators that vanish outside M boxes with disjoint interiors, and on each box are a horizon function
     of the permuted coordinates, or its complement (Petersen and Voigtlaender, Definition 2.3).
 
@@ -36,25 +40,18 @@ class PiecewiseClassifiers(MetricSet):
     'yes'
     """
 
-    boundaries: Any
     M: int
-    norm_order = "functions"
-    height = 1
-    values = (Fraction(0), Fraction(1))
 
     def __init__(self, boundaries: MetricSet, M: int = 1) -> None:
-        vars(self).update(boundaries=read_boundaries(boundaries), M=integer(M, "M", 1, MOST_PIECES))
+        super().__init__(boundaries)
+        vars(self).update(M=integer(M, "M", 1, MOST_PIECES))
 
     def __repr__(self) -> str:
         return f"PiecewiseClassifiers({self.boundaries!r}, M={self.M})"
 
-    @property
+    @cached_property
     def horizons(self) -> Horizons:
         return Horizons(self.boundaries)
-
-    @property
-    def d(self) -> Any:
-        return self.horizons.d
 
     def check_question(self, metric: Metric) -> None:
         super().check_question(metric)
@@ -68,13 +65,14 @@ class PiecewiseClassifiers(MetricSet):
         step = Step("horizons-are-piecewise", text, status="proved", source=f"{SOURCE}, Definition 2.3")
         return [(self.horizons, step), *self.horizons.subsets()]
 
-    def _refuse_many(self) -> None:
+    def _require_listable(self) -> None:
+        self.require_dimension()
         if self.M > MOST_LISTED:
             raise TooLarge(f"a classifier is written out with at most {MOST_LISTED} pieces, not {self.M}")
 
     def sample(self, k: int = 1, rng: Seed = 0) -> list[PiecewiseClassifier]:
         """The cube is cut into M boxes at random, each with a random horizon, order of axes and side."""
-        self._refuse_many()
+        self._require_listable()
         generator = np.random.default_rng(rng)
         return [self._draw(generator) for _ in range(integer(k, "k", most=10**6 // self.M))]
 
@@ -98,13 +96,9 @@ class PiecewiseClassifiers(MetricSet):
     def geometry_fault(self, x: PiecewiseClassifier) -> str | None:
         return f"it has {len(x.pieces)} pieces" if len(x.pieces) > self.M else x.geometry_fault()
 
-    def contains(self, x: Any) -> Membership:
+    def membership(self, f: Callable[..., Any]) -> Membership:
         """Yes needs the given pieces to fit the definition; other pieces might give the same function."""
-        if not callable(x):
-            return Membership("no", "it is not a function")
-        if getattr(x, "d", self.d) != self.d:
-            return Membership("no", f"it has {x.d} variables, not {self.d}")
-        if (classifier := self.as_pieces(x)) is None:
+        if (classifier := self.as_pieces(f)) is None:
             return Membership("unknown", "only a Horizon or a PiecewiseClassifier shows its pieces")
         if fault := self.geometry_fault(classifier):
             return Membership("unknown", f"{fault}, but other boxes might give the same function")
@@ -119,9 +113,15 @@ class PiecewiseClassifiers(MetricSet):
     def net(self, question: Question, method: str | None) -> Net:
         if question.kind == "internal" or question.metric.p == math.inf:
             raise ValueError(f"the explicit nets of {self!r} need a finite p and centres outside the class")
-        self._refuse_many()
+        self._require_listable()
         grid, related = _split_error(replace(question, eps=Fraction(round_down(question.eps))))
-        return PiecewiseNet(self, question.eps, question.metric, grid, self.horizons.net(related, method))
+        base = self.horizons.net(related, method)
+        if (bits := self.M * (_placements(self.d, grid) * base.count()).bit_length()) > MOST_INDEX_BITS:
+            raise TooLarge(
+                f"an index of this net would have {brief(bits)} bits, and the limit is {MOST_INDEX_BITS}. "
+                "Use covering_entropy for the bound alone"
+            )
+        return PiecewiseNet(self, question.eps, question.metric, grid, base)
 
     def orders(self, metric: Metric) -> EntropyOrders:
         import sympy
@@ -138,7 +138,7 @@ def _split_error(question: Question) -> tuple[int, Question]:
     space, scale = question.space, Scale(Fraction(question.metric.p))
     each = scale.gap(min(question.eps, Fraction(1)), "lower") / space.M
     with ball_arithmetic():
-        eps = as_fraction(scale.distance(each * (1 - _WALL_SHARE) * (1 - Fraction(1, 2**40))), "lower")
+        eps = below(scale.distance(each * (1 - _WALL_SHARE) * (1 - Fraction(1, 2**40))))
     return math.ceil(space.d / (each * _WALL_SHARE)), replace(question, space=space.horizons, eps=eps)
 
 
@@ -179,24 +179,29 @@ class PiecewiseNet(Net):
     base: Net
 
     def count(self) -> int:
-        return (_placements(self.space.d, self.grid) * self.base.count()) ** self.space.M
+        return self._size
 
-    def _radices(self) -> list[int]:
+    @cached_property
+    def _size(self) -> int:
+        return int(fmpz(self._fields.size) ** self.space.M)
+
+    @cached_property
+    def _fields(self) -> Radix:
+        """Of the number of one piece."""
         d = self.space.d
-        return [*[self.grid + 1] * (2 * d), *range(d, 0, -1), 2, self.base.count()]
+        return Radix([*[self.grid + 1] * (2 * d), *range(d, 0, -1), 2, self.base.count()])
 
     def member(self, index: int) -> PiecewiseClassifier:
-        d, pieces = self.space.d, []
-        for _ in range(self.space.M):
-            digits = []
-            for radix in self._radices():
-                index, digit = divmod(index, radix)
-                digits.append(digit)
-            walls, unused = [Fraction(digit, self.grid) for digit in digits[: 2 * d]], list(range(d))
-            order = [unused.pop(digit) for digit in digits[2 * d : 3 * d]]
-            box = zip(walls[::2], walls[1::2], strict=True)
-            pieces.append(Piece(box, self.base.member(digits[-1]), order, bool(digits[-2])))
-        return PiecewiseClassifier(pieces)
+        numbers = to_digits(fmpz(index), self._fields.size, self.space.M)
+        return PiecewiseClassifier(self._piece(self._fields.digits(number)) for number in reversed(numbers))
+
+    def _piece(self, digits: list[int]) -> Piece:
+        d, (flipped, centre) = self.space.d, digits[-2:]
+        walls, unused = [Fraction(digit, self.grid) for digit in digits[: 2 * d]], list(range(d))
+        order = [unused.pop(digit) for digit in digits[2 * d : 3 * d]]
+        return Piece(
+            zip(walls[::2], walls[1::2], strict=True), self.base.member(centre), order, bool(flipped)
+        )
 
     def _digits(self, piece: Piece) -> list[int]:
         walls = [round(wall * self.grid) for pair in piece.walls for wall in pair]
@@ -209,11 +214,9 @@ class PiecewiseNet(Net):
             raise TypeError(f"expected a PiecewiseClassifier in dimension {self.space.d}, got {brief(x)}")
         if fault := self.space.geometry_fault(classifier):
             raise ValueError(f"the classifier, as given, is outside {self.space!r}: {fault}")
-        index = 0  # the digits of missing pieces are 0, which is a box of no volume
-        for piece in reversed(classifier.pieces):
-            for radix, digit in reversed(list(zip(self._radices(), self._digits(piece), strict=True))):
-                index = index * radix + digit
-        return printable(index)
+        # A missing piece has the number 0, which is a box of no volume.
+        numbers = [self._fields.number(self._digits(piece)) for piece in reversed(classifier.pieces)]
+        return printable(int(from_digits(numbers, self._fields.size)))
 
     @property
     def radius(self) -> float:

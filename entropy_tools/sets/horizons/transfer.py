@@ -11,16 +11,13 @@ from ...exact import ball, ball_arithmetic, brief, round_up
 from ...metrics import L1, L2, Metric
 from ...results import Step, TooLarge
 from ..base import Ask, End, Kind, Question, Side, rule
-from .boundaries import answers_in, inset_of
+from ..vectors.norms import above, below, power
+from .boundaries import answers_in
 
 SOURCE = "Petersen and Voigtlaender, arXiv:2112.12555"
 _MOST_BITS = 10**5
-
-
-def as_fraction(value: arb, side: Side) -> Fraction:
-    """An end of the ball. Unlike a float it cannot underflow."""
-    mantissa, exponent = map(int, (value.lower() if side == "lower" else value.upper()).man_exp())
-    return mantissa * Fraction(2) ** exponent
+#: Leaves room for rounding the width of a soft centre to a float.
+_ROOM = 1 - 2.0**-40
 
 
 @dataclass(frozen=True)
@@ -40,8 +37,10 @@ class Scale:
             return Fraction(2)
         if not bits > -_MOST_BITS:
             raise TooLarge(f"eps to the power {brief(self.power)} is below 2**-{_MOST_BITS}")
-        exact = self.power.denominator == 1 and self.power <= 64
-        whole = base**self.power.numerator if exact else as_fraction(ball(base) ** ball(self.power), side)
+        if self.power.denominator == 1 and self.power <= 64:
+            whole = base**self.power.numerator
+        else:
+            whole = (below if side == "lower" else above)(power(base, self.power))
         return min(whole / self.weight / (2 if spread else 1), Fraction(2))
 
     def distance(self, gap: Fraction) -> arb:
@@ -63,7 +62,7 @@ class Scale:
 HELLINGER = Scale(Fraction(2), weight=2)
 
 
-def is_discrete(metric: Metric) -> bool:
+def _is_discrete(metric: Metric) -> bool:
     """Whether all different members are equally far apart."""
     return metric.name == "kl" or metric.p == math.inf
 
@@ -95,14 +94,14 @@ def diameter(question: Question, ask: Ask) -> Iterator[End]:
 
 @rule("packing", "internal", "external", side="upper")
 def from_above(question: Question, ask: Ask) -> Iterator[End]:
-    if not is_discrete(question.metric):
+    if not _is_discrete(question.metric):
         scale = question.space.scale(question.metric)
         related = about_boundaries(question, scale.gap(question.eps, "lower"))
         yield _carried(ask(related, "upper"), scale.step())
 
 
 def _inset_lower(question: Question, ask: Ask, kind: Kind, gap: Fraction, step: Step) -> Iterator[End]:
-    inset = inset_of(question.space.boundaries)
+    inset = question.space.inset
     if inset is not None and (kind != "internal" or inset.scale == 1):
         related = replace(about_boundaries(question, gap / inset.scale), kind=kind)
         yield _carried(ask(related, "lower"), *inset.steps(), step)
@@ -110,7 +109,7 @@ def _inset_lower(question: Question, ask: Ask, kind: Kind, gap: Fraction, step: 
 
 @rule("packing", "internal", side="lower")
 def from_below(question: Question, ask: Ask) -> Iterator[End]:
-    if not is_discrete(question.metric):
+    if not _is_discrete(question.metric):
         scale = question.space.scale(question.metric)
         yield from _inset_lower(question, ask, question.kind, scale.gap(question.eps, "upper"), scale.step())
 
@@ -119,7 +118,7 @@ def from_below(question: Question, ask: Ask) -> Iterator[End]:
 def free_centres(question: Question, ask: Ask) -> Iterator[End]:
     if question.metric.name == "kl":
         with ball_arithmetic():
-            gap = as_fraction(ball(question.eps**2) / arb(4).log(), "upper")
+            gap = above(ball(question.eps**2) / arb(4).log())
     elif question.metric.p < math.inf:
         gap = question.space.scale(question.metric).gap(question.eps, "upper", spread=True)
     else:
@@ -151,19 +150,18 @@ def discrete(question: Question, ask: Ask) -> Iterator[End]:
         yield end
 
 
+@ball_arithmetic()
 def softening(question: Question) -> tuple[Fraction, float, Step]:
     """For ramps in L2 or logistic centres in KL: the L2 radius of the boundaries' net, and the width."""
-    with ball_arithmetic():
-        if question.metric.name == "kl":
-            radius = as_fraction(arb(3).sqrt() / arb.pi() * ball(question.eps**2) * (1 - 2.0**-40), "lower")
-            width = round_up(ball(radius) * arb(3).sqrt() / arb.pi())
-            text = "Give label 1 the logistic chance of the height above a centre, in units of w."
-            formula = r"D(p_b \,\|\, q_c) \le \pi^2 w / 6 + \|b - c\|_2^2 / (2w) \le \varepsilon^2"
-            return radius, width, Step("horizon-logistic", text, formula, {"r": radius, "w": width})
-        radius = as_fraction(
-            arb(3).sqrt() * ball(question.eps / question.space.height) ** 2 * (1 - 2.0**-40), "lower"
-        )
-        width = round_up(ball(radius) * arb(3).sqrt())
+    root = arb(3).sqrt()
+    if question.metric.name == "kl":
+        radius = below(root / arb.pi() * ball(question.eps**2) * _ROOM)
+        width = round_up(ball(radius) * root / arb.pi())
+        text = "Give label 1 the logistic chance of the height above a centre, in units of w."
+        formula = r"D(p_b \,\|\, q_c) \le \pi^2 w / 6 + \|b - c\|_2^2 / (2w) \le \varepsilon^2"
+        return radius, width, Step("horizon-logistic", text, formula, {"r": radius, "w": width})
+    radius = below(root * ball(question.eps / question.space.height) ** 2 * _ROOM)
+    width = round_up(ball(radius) * root)
     text = "Rise linearly from 0 to 1 within w of each centre of an L2 net of the boundaries, of radius r."
     formula = r"\|h_b - g_c\|_2^2 \le w / 6 + \|b - c\|_2^2 / (2w), \qquad w = \sqrt{3}\, r"
     return radius, width, Step("horizon-ramp", text, formula, {"r": radius, "w": width})
@@ -186,7 +184,7 @@ def _flip_chance(divergence: Fraction) -> Fraction:
         middle = ((low + high) / 2).mid()
         fits = -middle * middle.log() - (1 - middle) * (-middle).log1p() <= ball(divergence)
         low, high = (middle, high) if fits else (low, middle)
-    return as_fraction(low, "lower")
+    return below(low)
 
 
 @rule("external", side="upper")

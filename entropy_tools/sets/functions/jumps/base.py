@@ -9,26 +9,45 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from ....exact import ball, ball_arithmetic, brief
+from ....exact import ball, ball_arithmetic, brief, finite_array
 from ....metrics import Metric
 from ....results import Membership, Packing, Step
-from ...base import Ask, End, EntropyOrders, MetricSet, Question, rule
-from ..base import log_mean_ball, same_orders
+from ...base import Ask, End, EntropyOrders, Question, rule
+from ..base import FunctionClass, log_mean_ball
 from ..grid_search import FINEST, best_grid, whole_above
 from ..members import StepFunction, values_at
 from ..sign_cubes import CubeClass
 
+UNPROVED = Membership("unknown", "its sampled values fit, but values cannot prove membership")
 
-class JumpClass(CubeClass):
+
+class StepClass(FunctionClass):
     """A class on [0, 1] that holds step functions, and is totally bounded in L^p for finite p only."""
 
     d = 1
-    is_convex = True
 
     @property
     @abstractmethod
     def jump(self) -> Fraction:
         """The height of a single jump that a member can make anywhere."""
+
+    def constant(self, value: float) -> StepFunction:
+        return StepFunction(np.zeros(0), np.array([value]))
+
+    def packing(self, question: Question, method: str | None) -> Packing:
+        if question.metric.p == math.inf and question.eps < self.jump:
+            raise ValueError(f"{self!r} has infinite packings in Linf at this eps: use a finite p")
+        return super().packing(question, method)
+
+    def require_finite(self, metric: Metric) -> None:
+        if metric.p == math.inf:
+            raise ValueError(f"the entropy of {self!r} in Linf is infinite for small eps")
+
+
+class JumpClass(StepClass, CubeClass):
+    """A convex class whose members have a bounded variation."""
+
+    is_convex = True
 
     @property
     @abstractmethod
@@ -41,38 +60,28 @@ class JumpClass(CubeClass):
 
     @abstractmethod
     def violation(self, values: np.ndarray, noise: float) -> str:
-        """Why no member is within `noise` of these values, at rising points from 0; "" if one may be."""
+        """Why no member is within `noise` of these values, at rising points from 0; "" if one may be.
 
-    def constant(self, value: float) -> StepFunction:
-        return StepFunction(np.zeros(0), np.array([value]))
+        With a `noise` of 0 the test is exact.
+        """
 
     def cube_step(self, n: int, height: float) -> Step:
         text = "On each of n cells the function takes one of two values, 2a apart. Every choice is a member."
         return Step("step-cube", text, values={"n": n, "a": height})
 
-    def packing(self, question: Question, method: str | None) -> Packing:
-        if question.metric.p == math.inf and question.eps < self.jump:
-            raise ValueError(f"{self!r} has infinite packings in Linf at this eps: use a finite p")
-        return super().packing(question, method)
-
     def orders(self, metric: Metric) -> EntropyOrders:
-        MetricSet.check_question(self, metric)
-        if metric.p == math.inf:
-            raise ValueError(f"the entropy of {self!r} in Linf is infinite for small eps")
+        self.require_finite(metric)
         text = "The volume of step functions and the staircase code both give the order 1 / eps."
-        return same_orders(lambda eps, d, s: 1 / eps, text)
+        return self.sharp_orders(metric, lambda eps, d, s: 1 / eps, text)
 
-    def contains(self, x: Any) -> Membership:
+    def membership(self, f: Any) -> Membership:
         """Exact for the step functions that this package builds; otherwise no, or unknown, from values."""
-        if getattr(x, "d", 1) != 1:
-            return Membership("no", f"it is a function of {x.d} variables, not 1")
-        if isinstance(x, StepFunction):
-            reason = self.violation(np.array(list(map(Fraction, x.attained().tolist()))), 0)
+        if isinstance(f, StepFunction):
+            reason = self.violation(finite_array(f.attained(), "the steps"), 0)
             return Membership("no" if reason else "yes", reason or "its steps were checked exactly")
         points = np.sort(np.append([0, 1], np.random.default_rng(0).random(8190)))
-        if reason := self.violation(values_at(x, points[:, None]), 1e-12 * float(self.scale)):
-            return Membership("no", reason)
-        return Membership("unknown", "its sampled values fit, but values cannot prove membership")
+        reason = self.violation(values_at(f, points[:, None]), 1e-12 * float(self.scale))
+        return Membership("no", reason) if reason else UNPROVED
 
 
 def random_rises(turn: int, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:

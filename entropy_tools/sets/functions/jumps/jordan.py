@@ -71,17 +71,19 @@ class JordanNet(CrossingNet):
             )
         values = values_at(f, np.linspace(0, 1, n + 1)[:, None])
         if reason := self.space.violation(values, 1e-15 * float(self.space.scale)):
-            raise ValueError(f"the function is not in {self.space!r}: {reason}")
+            raise self.space.outside(reason)
         return StepFunction(np.arange(float(n)), values, n)
 
     def encode(self, x: Any) -> int:
         self.space.require_member(x)
         f = self._as_steps(x)
         changes = np.diff(f.values)
-        rises, falls = changes.clip(min=0), (-changes).clip(min=0)
-        edges, sizes = np.append(f.edges, f.edges + f.length), np.concatenate([[0], rises, falls])
-        code = self.code.encode(StepFunction(edges, sizes.cumsum(), 2 * f.length))
-        offset = (Fraction(f.values[0] + rises.sum()) - self.space.constants[0]) // (self.eps / 10)
+        rises, falls = changes > 0, changes < 0
+        edges = np.append(f.edges[rises], f.edges[falls] + f.length)
+        heights = np.concatenate([[0], changes[rises], -changes[falls]]).cumsum()
+        code = self.code.encode(StepFunction(edges, heights, 2 * f.length))
+        constant = Fraction(f.values[0] + changes.clip(min=0).sum())
+        offset = (constant - self.space.constants[0]) // (self.eps / 10)
         return printable(code * self.offsets + min(max(offset, 0), self.offsets - 1))
 
     def derivation(self) -> Step:

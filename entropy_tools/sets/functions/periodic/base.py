@@ -2,7 +2,8 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -13,11 +14,14 @@ from flint import arb
 from ....exact import ball, ball_arithmetic, brief, ceiling, floor, round_down, round_up
 from ....fourier import TrigPolynomial
 from ....fourier.weighted.spectra import LengthWeight, Spectrum
-from ....results import Membership, Net, Packing, Step, TooLarge
+from ....results import Membership, Step, TooLarge
 from ...base import ROUNDED_OUT, Ask, End, Question, Rule, rule
+from ...parameters import is_symbolic
+from ...shapes import Shape
 from ...vectors.bands import Bands, Rounding
 from ...vectors.blocks import block_bound, volume_bound
-from ..base import INSIDE, FunctionClass, convex_projection, log_mean_ball
+from ...witnesses.family import Packer
+from ..base import INSIDE, Coverer, FunctionClass, convex_projection, log_mean_ball
 from ..grid_search import best_grid
 from ..shells import MOST_LOG_COUNT, shell_bands, shell_levels
 from .coordinates import CoordinateNet, CoordinatePacking, Coordinates
@@ -38,17 +42,27 @@ class PeriodicClass(FunctionClass):
     def cutoff(self, eps: Fraction) -> arb:
         """About the length of k at which the semi-axis is eps < C."""
 
+    @abstractmethod
+    def axis_sum(self) -> arb:
+        """A number whose d-th power is at least the sum of (semi-axis / C)^2 over all k; inf if that diverges."""
+
     def envelope(self, length: arb) -> arb:
         """At least the semi-axis, and such that envelope(2 r) / envelope(r) does not rise with r."""
         return self.axis(length * length)
 
-    @property
-    def scale(self) -> Fraction:
-        return self.C
-
     def enclosing_ball(self) -> tuple[float, Fraction]:
-        """In L2."""
+        """In L2 only."""
         return 0.0, self.C
+
+    def has_one_centre(self, question: Question) -> bool:
+        return question.metric.p <= 2 and super().has_one_centre(question)
+
+    @ball_arithmetic()
+    def shape(self) -> Shape:
+        """By Cauchy-Schwarz, no value exceeds the root of the sum of the squared semi-axes."""
+        symbolic = any(map(is_symbolic, vars(self).values()))
+        top = math.inf if symbolic else round_up(ball(self.C) * self.axis_sum().sqrt() ** self.d)
+        return Shape((-Fraction(top), Fraction(top)) if top < math.inf else None, (-self.C, self.C))
 
     def constant(self, value: float) -> TrigPolynomial:
         return TrigPolynomial([[0] * self.d], [value]).real
@@ -56,15 +70,11 @@ class PeriodicClass(FunctionClass):
     def rules(self) -> Sequence[Rule]:
         return (origin, ellipsoid_volume, mean_volume, ellipsoid_cover, nikolskii, convex_projection)
 
-    def packers(self) -> Mapping[str, Callable[[Question], Packing]]:
+    def packers(self) -> Mapping[str, Packer]:
         return {"fourier": CoordinatePacking.build}
 
-    def coverers(self, question: Question) -> Mapping[str, Callable[[Question], Net]]:
+    def coverers(self, question: Question) -> Mapping[str, Coverer]:
         return {"rounding": CoordinateNet.build} if question.kind == "external" else {}
-
-    def net(self, question: Question, method: str | None) -> Net:
-        # One centre is enough from eps = C on in L2, but not in the larger norms.
-        return super().net(question, method or ("rounding" if question.metric.p > 2 else None))
 
     @ball_arithmetic()
     def bands(self, eps: Fraction, rounding: Rounding, unit: Fraction) -> Bands:
@@ -74,12 +84,13 @@ class PeriodicClass(FunctionClass):
             raise TooLarge(f"{self!r} at eps = {brief(eps)} has too many axes, or too long ones, for floats")
         spectrum = Spectrum(self.d, LengthWeight(), euclidean=True)
 
-        def below(level: int) -> int:
+        def count_below(level: int) -> int:
             low, high = spectrum.count_bounds(level - 1)
-            return min(floor(high), (2 * math.isqrt(level - 1) + 1) ** self.d) if up else ceiling(low)
+            cube = (2 * math.isqrt(level - 1) + 1) ** self.d
+            return min(floor(high), cube) if rounding == "up" else ceiling(low)
 
-        up, levels = rounding == "up", shell_levels(round_up(cutoff), self.d, 2)
-        return shell_bands(levels, lambda level: self.axis(arb(level)) / ball(unit), below, rounding)
+        levels, length = shell_levels(round_up(cutoff), self.d, 2), ball(unit)
+        return shell_bands(levels, lambda level: self.axis(arb(level)) / length, count_below, rounding)
 
     def draw(self, turn: int, rng: np.random.Generator) -> TrigPolynomial:
         """Coordinates at random on a sphere, on one axis, or all aligned into a peak."""
@@ -94,39 +105,40 @@ class PeriodicClass(FunctionClass):
         return basis.function(INSIDE * np.where(axes > 1e-250, axes, 0) * shares / np.linalg.norm(shares))
 
     @ball_arithmetic()
-    def _used(self, f: TrigPolynomial) -> arb:
-        """The sum that is at most 1 for a member."""
-        squares = (f.frequencies.astype(object) ** 2).sum(axis=1).tolist()
-        shares = (
-            (arb(c.real) * c.real + arb(c.imag) * c.imag) / self.axis(arb(square)) ** 2
-            for square, c in zip(squares, f.coefficients.tolist(), strict=True)
-            if c
-        )
-        return sum(shares, arb(0))
+    def _squared_norm(self, f: TrigPolynomial) -> arb:
+        """The sum that is at most 1 for a member. An axis is slow to work out, so each serves its whole shell."""
+        rows = f.frequencies if np.abs(f.frequencies).max(initial=0) < 2**26 else f.frequencies.astype(object)
+        energies: defaultdict[int, arb] = defaultdict(arb)
+        for square, c in zip((rows**2).sum(axis=1).tolist(), f.coefficients.tolist(), strict=True):
+            if c:
+                energies[square] += arb(c.real) * c.real + arb(c.imag) * c.imag
+        return sum((energy / self.axis(arb(square)) ** 2 for square, energy in energies.items()), arb(0))
 
-    def _misfit(self, f: TrigPolynomial) -> str:
-        if f.d != self.d:
-            return f"it is a function of {f.d} variables, not {self.d}"
-        return "its values are not real" if (f - f.conjugate()).coefficients.any() else ""
-
-    def contains(self, x: Any) -> Membership:
+    def membership(self, f: Any) -> Membership:
         """Decided for a `TrigPolynomial` of period 1, and unknown for any other function."""
-        self.require_numbers()
-        if not callable(x):
-            raise TypeError(f"a member is a function, such as a TrigPolynomial; got {type(x).__name__}")
-        if not isinstance(x, TrigPolynomial) or x.period != 1:
+        if not callable(f):
+            raise TypeError(f"a member is a function, such as a TrigPolynomial; got {type(f).__name__}")
+        if not _shows_coefficients(f):
             return Membership("unknown", "only a TrigPolynomial of period 1 shows its Fourier coefficients")
-        if reason := self._misfit(x):
-            return Membership("no", reason)
-        used = self._used(x)
-        reason = f"its squared norm is about {brief(round_up(used))} times the limit"
-        return Membership("yes" if used <= 1 else "no" if used > 1 else "unknown", reason)
+        if not _is_real(f):
+            return Membership("no", "its values are not real")
+        norm = self._squared_norm(f)
+        reason = f"its squared norm is about {brief(round_up(norm))} times the limit"
+        return Membership("yes" if norm <= 1 else "no" if norm > 1 else "unknown", reason)
 
     def require_member(self, f: Any) -> None:
-        if not isinstance(f, TrigPolynomial) or f.period != 1:
+        if not _shows_coefficients(f):
             raise TypeError("this net rounds Fourier coefficients, so it needs a TrigPolynomial of period 1")
-        if self._misfit(f) or not self._used(f) <= ROUNDED_OUT:
+        if not (f.d == self.d and _is_real(f) and self._squared_norm(f) <= ROUNDED_OUT):
             super().require_member(f)
+
+
+def _shows_coefficients(f: Any) -> bool:
+    return isinstance(f, TrigPolynomial) and f.period == 1
+
+
+def _is_real(f: TrigPolynomial) -> bool:
+    return not (f - f.conjugate()).coefficients.any()
 
 
 def _definition(space: PeriodicClass) -> Step:
@@ -136,7 +148,7 @@ def _definition(space: PeriodicClass) -> Step:
 
 @rule("external", "internal", side="upper")
 def origin(question: Question, ask: Ask) -> Iterator[End]:
-    if question.metric.p <= 2 and question.eps >= question.space.C:
+    if question.space.has_one_centre(question):
         yield End.counted("upper", 1, Step("one-centre", "No member is farther than C from 0 in L2."))
 
 

@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -11,21 +11,24 @@ from flint import arb
 
 from ....exact import ball, ball_arithmetic, brief, round_down
 from ....metrics import Metric
-from ....results import Membership, Net, Packing, Step
-from ...base import EntropyOrders, MetricSet, Question, Rule
+from ....results import Membership, Step
+from ...base import EntropyOrders, Question, Rule
+from ...shapes import Shape
 from ...witnesses.constants import ConstantPacking, constants, one_centre
-from ..base import INSIDE, convex_projection, same_orders
+from ...witnesses.family import Packer
+from ..base import INSIDE, Coverer, convex_projection
 from ..grid_search import Powers
 from ..information import sign_information
 from ..members import values_at
 from ..sign_cubes import CubeClass, sign_code
 from .cosines import cosine_ellipsoid
+from .differences import violation
 from .grid_net import GridNet
 from .grids import grid_values
 from .joint_nets import joint_net
-from .members import BumpSum, Cones, SmoothFunction, Wave, Zigzag, at_most
+from .members import BumpSum, Cones, SmoothFunction, Wave, Zigzag
 from .merged_bumps import merged_bumps
-from .profiles import profile_for, split_smoothness
+from .profiles import profile_for
 from .splines import bridge_volume, polynomial_volume, spline_volume
 from .zigzags import ZigzagNet, ZigzagPacking, zigzag_cover, zigzag_packing
 
@@ -38,8 +41,22 @@ class SmoothClass(CubeClass):
 
     @property
     @abstractmethod
+    def top(self) -> Fraction:
+        """The bound on a member, and on its derivatives of each order below s."""
+
+    @property
+    @abstractmethod
+    def holder_constant(self) -> Fraction:
+        """Of the derivatives of the highest order."""
+
+    @property
     def limits(self) -> list[Fraction]:
         """Bounds on the derivatives of each order below s, and last on the Holder constant."""
+        return [*[self.top] * math.ceil(self.s), self.holder_constant]
+
+    @property
+    def is_lipschitz_line(self) -> bool:
+        return self.s == self.d == 1
 
     @property
     def anchored(self) -> bool:
@@ -48,30 +65,34 @@ class SmoothClass(CubeClass):
 
     @property
     def constants(self) -> tuple[Fraction, Fraction]:
-        top = Fraction(0) if self.anchored else self.limits[0]
+        top = Fraction(0) if self.anchored else self.top
         return -top, top
+
+    def shape(self) -> Shape:
+        slope = self.holder_constant if self.anchored else Fraction(0)
+        return Shape((-self.top, self.top), self.constants, slope)
 
     def constant(self, value: float) -> Wave:
         return Wave(self.d, value, np.zeros(self.d), math.pi / 2 if value else 0.0)
 
     def enclosing_ball(self) -> tuple[float, Fraction]:
-        return 0.0, self.limits[0]
+        return 0.0, self.top
 
     def rules(self) -> Sequence[Rule]:
-        line = (zigzag_cover, zigzag_packing, bridge_volume) if self.s == self.d == 1 else ()
+        line = (zigzag_cover, zigzag_packing, bridge_volume) if self.is_lipschitz_line else ()
         splines = (spline_volume, polynomial_volume) if self.s > 1 else ()
         merged = (merged_bumps,) if self.s <= 1 and (self.d > 1 or not self.anchored) else ()
         general = (sign_information, sign_code, grid_values, cosine_ellipsoid, joint_net, convex_projection)
         return (one_centre, constants, *line, *splines, *merged, *general)
 
-    def packers(self) -> Mapping[str, Callable[[Question], Packing]]:
-        line = {"zigzag": ZigzagPacking.build} if self.s == self.d == 1 else {}
+    def packers(self) -> Mapping[str, Packer]:
+        line = {"zigzag": ZigzagPacking.build} if self.is_lipschitz_line else {}
         flat = {} if self.anchored else {"constants": ConstantPacking.build}
         return {**line, **super().packers(), **flat}
 
-    def coverers(self, question: Question) -> Mapping[str, Callable[[Question], Net]]:
+    def coverers(self, question: Question) -> Mapping[str, Coverer]:
         external = question.kind == "external"
-        line = {"zigzag": ZigzagNet.build} if self.s == self.d == 1 and (external or self.anchored) else {}
+        line = {"zigzag": ZigzagNet.build} if self.is_lipschitz_line and (external or self.anchored) else {}
         return {**line, "grid": GridNet.build} if external else line
 
     def fitting(self, growth: Powers) -> Powers:
@@ -93,9 +114,8 @@ class SmoothClass(CubeClass):
         return Step("bump-cube", text, values={"n": n, "a": height})
 
     def orders(self, metric: Metric) -> EntropyOrders:
-        MetricSet.check_question(self, metric)
         text = "Bumps from below and predicted grid values from above both give the order eps^(-d/s)."
-        return same_orders(lambda eps, d, s: eps ** (-d / s), text, self.d, self.s)
+        return self.sharp_orders(metric, lambda eps, d, s: eps ** (-d / s), text, self.d, self.s)
 
     def draw(self, turn: int, rng: np.random.Generator) -> SmoothFunction:
         kind, sign = turn % 4, float(rng.choice([-1, 1]))
@@ -103,56 +123,37 @@ class SmoothClass(CubeClass):
             cube = self.sign_cube(int(2 ** rng.uniform(0, min(6, 12 / self.d))))
             return cube.member(rng.choice([-1, 1], cube.cells))
         if kind == 1 and self.s <= 1:
-            tips = rng.random((int(2 ** rng.uniform(0, 5)), self.d))
-            tips[0] *= not self.anchored
-            top, slope = map(round_down, self.limits)
-            level = 0.0 if self.anchored else rng.uniform(-1, 1) * top / slope
-            return Cones(self.d, tips, sign * slope, self.s, level, top)
-        if kind == 2 and self.s == self.d == 1:
-            n = int(2 ** rng.uniform(0, 8))
-            levels = np.append(0, rng.choice([-1, 1], n).cumsum())
-            return Zigzag(min(self.limits[1] / n, self.limits[0] / int(np.abs(levels).max())), levels)
+            return self._draw_cones(sign, rng)
+        if kind == 2 and self.is_lipschitz_line:
+            return self._draw_zigzag(rng)
         frequency = 2 ** rng.uniform(-3, 1 if kind == 3 else 4) * rng.standard_normal(self.d)
-        phase = 0.0 if self.anchored else rng.uniform(0, 2 * math.pi)
-        with ball_arithmetic():
-            sizes = zip(self.limits, Wave(self.d, 1.0, frequency, phase).sizes(self.s), strict=True)
-            amplitude = min(round_down(ball(limit) / ball(size)) for limit, size in sizes)
+        return self._tallest_wave(sign, frequency, 0.0 if self.anchored else rng.uniform(0, 2 * math.pi))
+
+    def _draw_cones(self, sign: float, rng: np.random.Generator) -> Cones:
+        tips = rng.random((int(2 ** rng.uniform(0, 5)), self.d))
+        tips[0] *= not self.anchored
+        top, slope = map(round_down, self.limits)
+        level = 0.0 if self.anchored else rng.uniform(-1, 1) * top / slope
+        return Cones(self.d, tips, sign * slope, self.s, level, top)
+
+    def _draw_zigzag(self, rng: np.random.Generator) -> Zigzag:
+        n = int(2 ** rng.uniform(0, 8))
+        levels = np.append(0, rng.choice([-1, 1], n).cumsum())
+        return Zigzag(min(self.holder_constant / n, self.top / int(np.abs(levels).max())), levels)
+
+    @ball_arithmetic()
+    def _tallest_wave(self, sign: float, frequency: np.ndarray, phase: float) -> Wave:
+        sizes = zip(self.limits, Wave(self.d, 1.0, frequency, phase).sizes(self.s), strict=True)
+        amplitude = min(round_down(ball(limit) / ball(size)) for limit, size in sizes)
         return Wave(self.d, sign * amplitude * INSIDE, frequency, phase)
 
-    def contains(self, x: Any) -> Membership:
-        """Yes for a function that carries its own bounds; no if the values of `x` break a condition."""
-        self.require_numbers()
-        if getattr(x, "d", self.d) != self.d:
-            return Membership("no", f"it is a function of {x.d} variables, not {self.d}")
-        if isinstance(x, SmoothFunction) and (x.anchored or not self.anchored):
-            with ball_arithmetic():
-                sizes = x.sizes(self.s)
-                if sizes is not None and all(map(at_most, sizes, self.limits)):
-                    return Membership("yes", "its construction bounds its derivatives and Holder constant")
-        if reason := self._violation(x):
+    def membership(self, f: Any) -> Membership:
+        """Yes for a function that carries its own bounds; no if its values break a condition."""
+        proved = isinstance(f, SmoothFunction) and f.obeys(self.s, self.limits)
+        if proved and (f.anchored or not self.anchored):
+            return Membership("yes", "its construction bounds its derivatives and Holder constant")
+        if self.anchored and abs(origin := values_at(f, np.zeros((1, self.d)))[0]) > 1e-12 * self.top:
+            return Membership("no", f"f(0) is {brief(origin)}, not 0")
+        if reason := violation(f, self.d, self.s, self.limits):
             return Membership("no", reason)
         return Membership("unknown", "no sampled difference is too large, but values cannot prove membership")
-
-    def _violation(self, f: Any) -> str:
-        """Differences of order j at step h are at most a limit times h^j, or h^s for the last."""
-        rng, count, order = np.random.default_rng(0), 4096, split_smoothness(self.s)[0] + 1
-        steps = 2.0 ** -rng.integers(0, 14, count) / order
-        if order == 1:
-            directions = rng.choice([-1.0, 1.0], (count, self.d))
-            directions[::2] *= rng.random((count // 2, self.d)) < 0.5
-        else:
-            directions = np.eye(self.d)[rng.integers(self.d, size=count)]
-        moves = steps[:, None] * directions
-        starts = rng.uniform(-0.1, 1.1, (count, self.d)).clip(0, 1) * (1 - order * np.abs(moves))
-        starts -= order * moves.clip(max=0)
-        if self.anchored and abs(origin := values_at(f, np.zeros((1, self.d)))[0]) > 1e-12 * self.scale:
-            return f"f(0) is {brief(origin)}, not 0"
-        rows = np.array([values_at(f, (starts + j * moves).clip(0, 1)) for j in range(order + 1)])
-        noise = 1e-12 * max(float(self.scale), np.abs(rows).max())
-        for j, limit in enumerate(self.limits):
-            allowed = float(limit) * steps ** float(min(j, self.s)) / INSIDE + 2**j * noise
-            excess = np.abs(np.diff(rows, j, axis=0)).max(axis=0) - allowed
-            if excess[i := int(excess.argmax())] > 0:
-                what = f"a difference of order {j} at the step {brief(steps[i])}" if j else "a value"
-                return f"{what} near x = {starts[i].round(4).tolist()[:8]} exceeds {brief(allowed[i])}"
-        return ""

@@ -44,7 +44,7 @@ def smooth_axes(space: Any, eps: Fraction) -> tuple[Callable[[int], arb], float,
     The result is None if floats cannot hold the counts.
     """
     d, (m, alpha) = space.d, split_smoothness(space.s)
-    bound, budget = ball(space.limits[0] / eps), _budget(d, m, alpha) * ball(space.limits[-1] / eps) ** 2 / 2
+    bound, budget = ball(space.top / eps), _budget(d, m, alpha) * ball(space.holder_constant / eps) ** 2 / 2
     # The shift T is best near this multiple of 1 / frequency, for the frequency whose axis is eps.
     turn = 1.25 * math.sqrt((1 - alpha) / alpha)
     spread = power(turn, 2 * alpha) * (1 + 1 / arb(turn) ** 2) if turn else 1
@@ -72,22 +72,27 @@ def smooth_axes(space: Any, eps: Fraction) -> tuple[Callable[[int], arb], float,
     return axis, cutoff, premise
 
 
+def _level_counter(d: int, m: int) -> Callable[[int], int]:
+    """A bound on the number of frequencies below each level: they lie in a cube, and in an orthant of a ball."""
+    q = Fraction(2 * m + 2)
+    orthant, margin = log_unit_volume(d, q).exp() / 2**d, (m + 1) * power(d, 1 / q)
+
+    def count_below(level: int) -> int:
+        length, whole = (arb(level), level - 1) if m else (arb(level - 1).sqrt(), math.isqrt(level - 1))
+        return min(floor(orthant * (length + margin) ** d), (whole + m + 1) ** d)
+
+    return count_below
+
+
 @rule("external", side="upper")
 def cosine_ellipsoid(question: Question, ask: Ask) -> Iterator[End]:
     space, d, m = question.space, question.space.d, split_smoothness(question.space.s)[0]
-    if question.metric.p > 2 or not 1 < space.limits[0] / question.eps < 10**200:
+    if question.metric.p > 2 or not 1 < space.top / question.eps < 10**200:
         return
-
-    q = Fraction(2 * m + 2)
-
-    def below(level: int) -> int:
-        length, whole = (arb(level), level - 1) if m else (arb(level - 1).sqrt(), math.isqrt(level - 1))
-        return min(floor(orthant * (length + (m + 1) * power(d, 1 / q)) ** d), (whole + m + 1) ** d)
-
     with ball_arithmetic():
         if (found := smooth_axes(space, question.eps)) is None:
             return
-        (axis, cutoff, premise), orthant = found, log_unit_volume(d, q).exp() / 2**d
-        bands = shell_bands(shell_levels(cutoff, d, 1 if m else 2), axis, below, "up")
+        axis, cutoff, premise = found
+        bands = shell_bands(shell_levels(cutoff, d, 1 if m else 2), axis, _level_counter(d, m), "up")
     end = block_bound(bands, Fraction(1))
     yield replace(end, step=end.step.resting_on(premise))

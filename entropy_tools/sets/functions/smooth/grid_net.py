@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ from ....results import Check, Net, Step, TooLarge, Verification
 from ...base import Question
 from ...vectors.norms import power
 from ..base import check_encoding
-from ..members import values_at
+from ..members import grid_blocks, values_at
 from .grids import GridPlan, plan_grid
 from .interpolation import Interpolant, error_constants
 
@@ -56,26 +57,34 @@ class GridNet(Net):
             slab = tuple(slice(order if other > axis else side) for other in range(d))
             yield np.moveaxis(table.reshape((side,) * d)[slab], axis, 0)
 
-    def _places(self) -> np.ndarray:
-        side, d = self.plan.side, self.plan.d
-        return np.arange(side**d)[:, None] // side ** np.arange(d)[::-1] % side
+    def _first_nodes(self) -> np.ndarray:
+        """Which nodes have all their places below the order, so that no difference predicts them."""
+        line = np.arange(self.plan.side) < self.plan.order
+        return reduce(lambda nodes, axis: np.outer(nodes, axis).ravel(), [line] * self.plan.d)
+
+    def _values(self, f: Any) -> np.ndarray:
+        """At the centres of the cells for the order 1, and otherwise at their corners."""
+        side = self.plan.side
+        shift, cells = (0.5, side) if self.plan.order == 1 else (0, side - 1)
+        return np.concatenate(
+            [values_at(f, (rows + shift) / cells) for rows in grid_blocks(side, self.plan.d)]
+        )
 
     def encode(self, x: Any) -> int:
         self.space.require_member(x)
-        plan, places = self.plan, self._places()
-        nodes = (places + 0.5) / plan.side if plan.order == 1 else places / (plan.side - 1)
-        table = np.floor(values_at(x, nodes) / float(plan.step) + 0.5).clip(-(2**53), 2**53).astype(np.int64)
+        plan = self.plan
+        table = np.floor(self._values(x) / float(plan.step) + 0.5).clip(-(2**53), 2**53).astype(np.int64)
         for slab in self._slabs(table):
             slab[plan.order :] = np.diff(slab, plan.order, axis=0)
-        first, index = (places < plan.order).all(axis=1), fmpz(0)
+        first, index = self._first_nodes(), fmpz(0)
         for digits, (count, base) in zip((table[first], table[~first]), plan.groups, strict=True):
             if np.abs(digits).max(initial=0) > base // 2:
-                raise ValueError(f"the function is not in {self.space!r}: it varies too much on the grid")
+                raise self.space.outside("it varies too much on the grid")
             index = index * fmpz(base) ** count + from_digits((digits + base // 2).tolist(), base)
         return printable(int(index))
 
     def member(self, index: int) -> Interpolant:
-        plan, first = self.plan, (self._places() < self.plan.order).all(axis=1)
+        plan, first = self.plan, self._first_nodes()
         table, (count, base) = np.empty(first.size, np.int64), plan.groups[1]
         parts = divmod(fmpz(index), fmpz(base) ** count)
         for where, part, (count, base) in zip((first, ~first), parts, plan.groups, strict=True):
@@ -86,7 +95,7 @@ class GridNet(Net):
             for j in reversed(range(plan.order)):
                 rows = np.concatenate([np.diff(slab[: j + 1], j, axis=0), rows]).cumsum(axis=0)
             slab[...] = rows
-        top = float(self.space.limits[0] + plan.step)
+        top = float(self.space.top + plan.step)
         return Interpolant(plan.d, plan.order - 1, plan.side, (table * float(plan.step)).clip(-top, top))
 
     def derivation(self) -> Step:
@@ -96,10 +105,10 @@ class GridNet(Net):
         plan, space = self.plan, self.space
         with ball_arithmetic(256):
             gain, loss = error_constants(space.d, plan.s, sampled=True)
-            change = ball(space.limits[-1]) * power(plan.side - (plan.order > 1), -plan.s)
+            change = ball(space.holder_constant) * power(plan.side - (plan.order > 1), -plan.s)
             close = gain * ball(plan.step) / 2 + loss * change <= self.radius
             wide = change / ball(plan.step) + 2 ** (plan.order - 1) <= plan.reach + 1
-            first = change / 2 if space.anchored else ball(space.limits[0])
+            first = change / 2 if space.anchored else ball(space.top)
             wide &= first / ball(plan.step) + 0.5 < plan.first_reach + 1
         smooth = plan.s == space.s or plan.s == plan.order < space.s
         fits = smooth and plan.d == space.d and plan.side >= plan.order

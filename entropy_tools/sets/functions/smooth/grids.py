@@ -1,6 +1,5 @@
 """Nets of Lipschitz and Holder balls: rounded values on a grid, each predicted from those before it."""
 
-import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,6 +18,7 @@ from .interpolation import error_constants
 #: An explicit net allows for values of a member that are off by this share of the step.
 _NOISE = 2.0**-16
 _LOWER_ORDERS = (2, 3, 4, 5, 6, 8, 11, 16, 32)
+_STEPS_PER_CELL = (*range(1, 17), *(int(16 * 1.25**j) for j in range(1, 24)))
 
 
 @dataclass(frozen=True)
@@ -62,37 +62,48 @@ class GridPlan:
         )
 
 
-@ball_arithmetic()
-def plan_grid(space: Any, eps: Fraction, sampled: bool) -> GridPlan | None:
-    """The shortest code on offer. Unless `sampled`, it may use a cell's midrange in place of a value."""
-    # At a coarse eps it pays to use less smoothness than there is.
-    usable = [space.s, *(Fraction(s) for s in _LOWER_ORDERS if s < space.s)]
-    plans = (plan for s in usable for plan in _plans(space, s, eps, sampled) if plan)
-    return min(plans, key=lambda plan: log_score(plan.nats()), default=None)
+class _Planner:
+    """The codes that use the smoothness `s`. Unless `sampled`, a cell's midrange may stand for its value."""
 
+    def __init__(self, space: Any, s: Fraction, eps: Fraction, sampled: bool) -> None:
+        self.space, self.s, self.order = space, s, math.ceil(s)
+        self.eps, self.constant, self.noise = ball(eps), ball(space.holder_constant), arb(_NOISE * sampled)
+        self.gain, self.loss = error_constants(space.d, s, sampled)
+        #: The error in the function for each unit of the step.
+        self.rounding = self.gain * (0.5 + self.noise)
 
-def _plans(space: Any, s: Fraction, eps: Fraction, sampled: bool) -> Iterator[GridPlan | None]:
-    d, order, constant = space.d, math.ceil(s), ball(space.limits[-1])
-    gain, loss = error_constants(d, s, sampled)
-    noise, fewest = arb(_NOISE * sampled), max(1, order - 1)
-
-    def plan(cells: int) -> GridPlan | None:
-        change = constant * power(cells, -s)
-        step = ((ball(eps) - loss * change) / (gain * (0.5 + noise))).lower()
+    def plan(self, cells: int) -> GridPlan | None:
+        """With the largest step that keeps within eps. None if interpolation alone exceeds it."""
+        space, order = self.space, self.order
+        change = self.constant * power(cells, -self.s)
+        step = ((self.eps - self.loss * change) / self.rounding).lower()
         if not step > 0:
             return None
-        first = change / 2 if space.anchored else ball(space.limits[0])
-        reach = whole_above(change / step + 2**order * noise) + 2 ** (order - 1) - 1
-        return GridPlan(d, s, cells + (order > 1), below(step), reach, floor(first / step + 0.5 + noise))
+        first = change / 2 if space.anchored else ball(space.top)
+        reach = whole_above(change / step + 2**order * self.noise) + 2 ** (order - 1) - 1
+        first_reach = floor(first / step + 0.5 + self.noise)
+        return GridPlan(space.d, self.s, cells + (order > 1), below(step), reach, first_reach)
 
-    grids = set(range(fewest, fewest + 8))
-    ratios = itertools.chain(range(1, 17), (int(16 * 1.25**j) for j in range(1, 24)))
-    for ratio in (*ratios, *(whole_above(gain / loss * 2**j) for j in range(-3, 12))):
-        error = constant * (loss + gain * (0.5 + noise) / (ratio - min(2**order * noise, arb(0.5))))
-        cells = power(error / ball(eps) * (1 + 2.0**-50), 1 / s)
-        if cells < FINEST and d * cells.log() < 720:
-            grids.add(max(fewest, whole_above(cells)))
-    return map(plan, sorted(grids))
+    def grids(self) -> list[int]:
+        """The coarsest grids, and the first on which the change across a cell is each of some numbers of steps."""
+        fewest, spare = max(1, self.order - 1), min(2**self.order * self.noise, arb(0.5))
+        balanced = (whole_above(self.gain / self.loss * 2**j) for j in range(-3, 12))
+        grids = set(range(fewest, fewest + 8))
+        for steps in (*_STEPS_PER_CELL, *balanced):
+            error = self.constant * (self.loss + self.rounding / (steps - spare))
+            cells = power(error / self.eps * (1 + 2.0**-50), 1 / self.s)
+            if cells < FINEST and self.space.d * cells.log() < 720:
+                grids.add(max(fewest, whole_above(cells)))
+        return sorted(grids)
+
+
+@ball_arithmetic()
+def plan_grid(space: Any, eps: Fraction, sampled: bool) -> GridPlan | None:
+    """The shortest code on offer. At a coarse eps it pays to use less smoothness than there is."""
+    usable = [space.s, *(Fraction(s) for s in _LOWER_ORDERS if s < space.s)]
+    planners = (_Planner(space, s, eps, sampled) for s in usable)
+    plans = (planner.plan(cells) for planner in planners for cells in planner.grids())
+    return min(filter(None, plans), key=lambda plan: log_score(plan.nats()), default=None)
 
 
 @rule("external", side="upper")

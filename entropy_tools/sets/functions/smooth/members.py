@@ -2,13 +2,15 @@
 
 import math
 from abc import abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
 
 import numpy as np
 from flint import arb
 
-from ....exact import ball
+from ....exact import ball, ball_arithmetic
 from ...vectors.norms import power
 from ..members import CubeFunction
 from .profiles import Pyramid, SplineBump, interpolated_growth
@@ -23,6 +25,15 @@ class SmoothFunction(CubeFunction):
     @abstractmethod
     def anchored(self) -> bool:
         """Whether f(0) is known to be exactly 0."""
+
+    @ball_arithmetic()
+    def obeys(self, s: Fraction, limits: Sequence[Fraction]) -> bool:
+        """Whether its `sizes` are certified to be within these limits."""
+        sizes = self.sizes(s)
+        return sizes is not None and all(
+            size <= (limit if isinstance(size, Fraction) else ball(limit))
+            for size, limit in zip(sizes, limits, strict=True)
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -86,9 +97,8 @@ class Cones(SmoothFunction):
         return self.level == 0 and not self.tips[0].any()
 
     def on_rows(self, x: np.ndarray) -> np.ndarray:
-        from scipy.spatial.distance import cdist
-
-        nearest = cdist(x, self.tips, "chebyshev").min(axis=1)
+        columns = np.ascontiguousarray(x.T)  # NumPy reduces a short last axis slowly
+        nearest = reduce(np.minimum, (np.abs(columns - tip[:, None]).max(axis=0) for tip in self.tips))
         return (self.slope * (nearest ** float(self.power) - self.level)).clip(-self.cap, self.cap)
 
     def sizes(self, s: Fraction) -> list[arb | Fraction] | None:
@@ -113,7 +123,3 @@ class Zigzag(SmoothFunction):
     def sizes(self, s: Fraction) -> list[arb | Fraction] | None:
         slope = int(np.abs(np.diff(self.levels)).max()) * (len(self.levels) - 1)
         return [self.unit * int(np.abs(self.levels).max()), self.unit * slope] if s <= 1 else None
-
-
-def at_most(size: arb | Fraction, limit: Fraction) -> bool:
-    return bool(size <= limit if isinstance(size, Fraction) else size <= ball(limit))

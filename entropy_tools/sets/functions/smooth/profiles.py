@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 import numpy as np
 from flint import arb, fmpq, fmpq_poly
@@ -76,13 +76,15 @@ def _peak(degree: int) -> fmpq:
 
 
 @lru_cache(maxsize=32)
-def _slopes(degree: int, mixed: bool) -> tuple[fmpq, ...]:
-    knots, row, slopes = _knots(degree), [1 / _peak(degree)], [fmpq(1)]
+def _slopes(degree: int, mixed: bool) -> tuple[arb, ...]:
+    """Bounds on the derivatives of each order, from their B-spline coefficients; on `mixed` ones too."""
+    knots, row, slopes = _knots(degree), [fmpq(1)], [arb(1)]
+    peak = _peak(degree)
     for k in range(degree, 0, -1):
         steps = enumerate(itertools.pairwise([0, *row, 0]))
         row = [k * (b - a) / (knots[i + k] - knots[i]) for i, (a, b) in steps]
         products = [a * b for a, b in zip(slopes[1:], slopes[:0:-1], strict=True) if mixed]
-        slopes.append(max([*map(abs, row), *products]))
+        slopes.append(reduce(arb.max, products, arb(max(map(abs, row)) / peak)))
     return tuple(slopes)
 
 
@@ -108,7 +110,7 @@ class SplineBump:
         return (spline(np.minimum(x, 1 - x)) / float(_peak(degree))).prod(axis=1)
 
     def growth(self) -> Powers:
-        return interpolated_growth(list(map(arb, _slopes(math.ceil(self.s), self.d > 1))), self.d, self.s)
+        return interpolated_growth(_slopes(math.ceil(self.s), self.d > 1), self.d, self.s)
 
     def norm(self, p: Fraction | float) -> arb:
         """The norm for a whole p that is at most the given one, and so a lower bound."""

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache, partial, reduce
+from typing import Any, NamedTuple
 
 import numpy as np
 from flint import arb, fmpz_poly
@@ -14,7 +15,7 @@ from ....results import Step
 from ...base import Ask, End, Question, rule
 from ...vectors.norms import power
 from ..base import log_mean_ball
-from ..grid_search import FINEST, best_grid, finest, tallest, whole_above
+from ..grid_search import FINEST, Powers, best_grid, finest, tallest, whole_above
 from .profiles import interpolated_growth, split_smoothness
 
 #: About the most operations that one bound on a gradient may take.
@@ -86,31 +87,48 @@ def log_slab_volume(constant: Fraction, s: Fraction, n: int) -> arb:
     return n * ball(2 * constant).log() + (n - 1) * (top.log() - (m + 1) * arb(n).log()) - products
 
 
+class _Reading(NamedTuple):
+    """N numbers that are read off a centre, and that a ball keeps within eps in the mean `norm`.
+
+    For a spline they are its coefficients times the `root`-th root of the matrix of a B-spline of this `order`.
+    """
+
+    name: str
+    order: int
+    root: int
+    norm: Fraction | float
+
+
+def _spline_nats(space: Any, eps: Fraction, limits: Powers, reading: _Reading, half: int) -> arb:
+    """On 2 half - 1 cells per axis: the bound on the determinant needs an odd number."""
+    d, n = space.d, 2 * half - 1
+    body = n**d * (2 * tallest(limits, n)).log()
+    if d == 1:
+        body = body.max(log_slab_volume(space.holder_constant, space.s, n))
+    determinant = n**d * d * log_symbol_mean(reading.order) / reading.root
+    return body + determinant - log_mean_ball(n**d, eps, reading.norm)
+
+
 @rule("external", side="lower")
 def spline_volume(question: Question, ask: Ask) -> Iterator[End]:
     space, eps, p = question.space, question.eps, question.metric.p
     d, degree = space.d, math.ceil(space.s)
-    # What is read off a centre: its name, the order of the B-spline in its matrix, a root, and the norm.
-    readings = [("values", degree + 1, 1, p) if p == math.inf else ("means", degree + 2, 1, p)]
+    readings = [
+        _Reading("values", degree + 1, 1, p) if p == math.inf else _Reading("means", degree + 2, 1, p)
+    ]
     if p >= 2 and degree <= 12:
-        readings.append(("inner products", 2 * degree + 2, 2, Fraction(2)))
-
-    def nats(order: int, root: int, norm: Fraction | float, half: int) -> arb:
-        n = 2 * half - 1
-        body = n**d * (2 * tallest(limits, n)).log()
-        if d == 1:
-            body = body.max(log_slab_volume(space.limits[-1], space.s, n))
-        return body + n**d * d * log_symbol_mean(order) / root - log_mean_ball(n**d, eps, norm)
-
-    for name, order, root, norm in readings:
-        with ball_arithmetic():
-            slopes = [*(arb(2) ** j for j in range(degree)), arb(gradient_bound(d, degree)) / d]
-            limits = space.fitting(interpolated_growth(slopes, d, space.s))
-            most = min(finest(limits, ball(eps)) + 1, 2 ** (1100 // d + 1))
-            half, found = best_grid(partial(nats, order, root, norm), 1, most)
+        readings.append(_Reading("inner products", 2 * degree + 2, 2, Fraction(2)))
+    with ball_arithmetic():
+        slopes = [*(arb(2) ** j for j in range(degree)), arb(gradient_bound(d, degree)) / d]
+        limits = space.fitting(interpolated_growth(slopes, d, space.s))
+        most = min(finest(limits, ball(eps)) + 1, 2 ** (1100 // d + 1))
+        best = [
+            best_grid(partial(_spline_nats, space, eps, limits, reading), 1, most) for reading in readings
+        ]
+    for reading, (half, found) in zip(readings, best, strict=True):
         text = (
             "The class contains the periodic splines on n^d cells whose coefficients lie in a polytope. Their "
-            f"{name} fill a body whose volume the balls of a net must match."
+            f"{reading.name} fill a body whose volume the balls of a net must match."
         )
         values, source = {"n": 2 * half - 1, "degree": degree}, _VAALER if d == 1 else ""
         yield End("lower", found, Step("spline-volume", text, values=values, source=source))
@@ -119,16 +137,17 @@ def spline_volume(question: Question, ask: Ask) -> Iterator[End]:
 @rule("external", side="lower")
 def polynomial_volume(question: Question, ask: Ask) -> Iterator[End]:
     """It matters while eps is too coarse for a grid of cells."""
-    space, d = question.space, question.space.d
+    space, d, degrees = question.space, question.space.d, range(math.ceil(question.space.s))
+    growth = list(itertools.accumulate(Fraction(d, 2) ** j / math.factorial(j) for j in degrees))
 
     def nats(degree: int) -> arb:
-        size = space.limits[0] / sum(Fraction(d, 2) ** t / math.factorial(t) for t in range(degree + 1))
-        shares = (arb.fac_ui(j) / arb.fac_ui(2 * j + 1) for j in range(degree + 1))
-        losses = (math.comb(degree - j + d - 1, d - 1) * share.log() for j, share in enumerate(shares))
-        return math.comb(degree + d, d) * ball(size / question.eps).log() + d * sum(losses)
+        losses = (math.comb(degree - j + d - 1, d - 1) * log_shares[j] for j in range(degree + 1))
+        size = space.top / growth[degree] / question.eps
+        return math.comb(degree + d, d) * ball(size).log() + d * sum(losses)
 
     with ball_arithmetic():
-        found, degree = max((round_down(nats(degree)), degree) for degree in range(math.ceil(space.s)))
+        log_shares = [(arb.fac_ui(j) / arb.fac_ui(2 * j + 1)).log() for j in degrees]
+        found, degree = max((round_down(nats(degree)), degree) for degree in degrees)
     text = (
         "The class contains the polynomials of degree K with small Taylor coefficients. Their Legendre "
         "coefficients fill a body whose volume the balls of a net must match."
@@ -139,18 +158,19 @@ def polynomial_volume(question: Question, ask: Ask) -> Iterator[End]:
 @rule("external", side="lower")
 def bridge_volume(question: Question, ask: Ask) -> Iterator[End]:
     """For Lipschitz functions on an interval."""
-    eps, (bound, slope) = question.eps, question.space.limits
-    blocks = math.ceil(slope / (2 * bound))
+    if (p := question.metric.p) == math.inf:
+        return
+    eps, slope = question.eps, question.space.holder_constant
+    blocks = math.ceil(slope / (2 * question.space.top))
 
     def nats(n: int) -> arb:
         count, side = blocks * (n - 1), ball(2 * slope / (blocks * n)).log() + log_symbol_mean(3)
         return count * side - blocks * arb(n).log() / 2 - log_mean_ball(count, eps * n / (n - 1), p)
 
-    if (p := question.metric.p) < math.inf:
-        with ball_arithmetic():
-            n, found = best_grid(nats, 2, whole_above(ball(min(slope / eps / blocks, FINEST))))
-        text = (
-            "The class contains the broken lines with slopes in [-L, L] that return to 0 after each of b blocks "
-            "of n cells. Their local means fill a body whose volume the balls of a net must match."
-        )
-        yield End("lower", found, Step("bridge-volume", text, values={"b": blocks, "n": n}))
+    with ball_arithmetic():
+        n, found = best_grid(nats, 2, whole_above(ball(min(slope / eps / blocks, FINEST))))
+    text = (
+        "The class contains the broken lines with slopes in [-L, L] that return to 0 after each of b blocks "
+        "of n cells. Their local means fill a body whose volume the balls of a net must match."
+    )
+    yield End("lower", found, Step("bridge-volume", text, values={"b": blocks, "n": n}))

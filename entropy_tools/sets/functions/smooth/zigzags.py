@@ -10,15 +10,15 @@ import numpy as np
 from flint import arb
 
 from ....codes.code import from_bits, to_bits
-from ....exact import Seed, ball_arithmetic, printable, round_down, round_up
+from ....exact import Seed, ball_arithmetic, brief, printable, round_down, round_up
 from ....metrics import Metric
-from ....results import Check, Net, Packing, Step, Verification
+from ....results import Check, Net, Packing, Step, TooLarge, Verification
 from ...base import Ask, End, Question, Side, rule
 from ...witnesses.sampling import check_pairs
 from ...witnesses.signs import MOST_SIGNS, refuse_signs
 from ..base import check_encoding
 from ..members import values_at
-from .members import Zigzag
+from .members import SmoothFunction, Zigzag
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,21 +33,25 @@ class ZigzagNet(Net):
     @classmethod
     def plan(cls, question: Question) -> "ZigzagNet":
         space = question.space
-        return cls(space, question.eps, question.metric, math.ceil(space.limits[1] / question.eps))
+        return cls(space, question.eps, question.metric, math.ceil(space.holder_constant / question.eps))
 
     @classmethod
     def build(cls, question: Question) -> "ZigzagNet":
         net = cls.plan(question)
-        refuse_signs(net.cells, MOST_SIGNS)
+        if net.cells > MOST_SIGNS:
+            raise TooLarge(
+                f"an explicit net has at most {MOST_SIGNS} cells; eps = {brief(question.eps)} needs "
+                f"{brief(net.cells)}. Use covering_entropy for the bound alone"
+            )
         return net
 
     @property
     def unit(self) -> Fraction:
-        return self.space.limits[1] / self.cells
+        return self.space.holder_constant / self.cells
 
     @property
     def starts(self) -> int:
-        return 1 if self.space.anchored else math.ceil(self.space.limits[0] / self.unit)
+        return 1 if self.space.anchored else math.ceil(self.space.top / self.unit)
 
     @property
     def turns(self) -> int:
@@ -76,7 +80,7 @@ class ZigzagNet(Net):
             rises.append(height >= level)
             level += 1 if height >= level else -1
             if abs(height - level) > 1 + 1e-6:
-                raise ValueError(f"the function is not in {self.space!r}: it is too steep between two nodes")
+                raise self.space.outside("it is too steep between two nodes")
         return printable(from_bits(np.array(rises, bool)) * self.starts + start)
 
     def derivation(self) -> Step:
@@ -90,8 +94,8 @@ class ZigzagNet(Net):
         )
 
     def verify(self, rng: Seed = 0) -> Verification:
-        close = Check("L / n is at most eps", self.space.limits[1] <= self.eps * self.cells, "certified")
-        return Verification((close, check_encoding(self, rng)))
+        close = self.space.is_lipschitz_line and self.unit <= self.eps
+        return Verification((Check("L / n is at most eps", close, "certified"), check_encoding(self, rng)))
 
 
 @dataclass(frozen=True, repr=False)
@@ -113,31 +117,36 @@ class ZigzagPacking(Packing):
         return cls(question.space, question.eps, question.metric, cells)
 
     @property
-    def _free(self) -> np.ndarray:
-        """Which cells take their sign from the index."""
+    def _heads(self) -> range:
+        """The first cells of the blocks, which take no sign from the index."""
         room = _room(self.space, self.cells)
-        return (np.arange(self.cells) % max(1, min(room // 2, self.cells)) > 0) | (room >= self.cells)
+        return range(0, self.cells if room < self.cells else 0, max(1, room // 2))
+
+    @property
+    def _turns(self) -> int:
+        return self.cells - len(self._heads)
 
     def count(self) -> int:
-        return 1 << int(self._free.sum())
+        return 1 << self._turns
 
     @property
     def separation(self) -> float:
         """A float, unless none lies between eps and 2 L / n."""
         if self.count() == 1:
             return math.inf
-        gap = 2 * self.space.limits[1] / self.cells
+        gap = 2 * self.space.holder_constant / self.cells
         return round_down(gap) if round_down(gap) > self.eps else gap
 
-    def member(self, index: int) -> Any:
-        free, signs, level = self._free, np.ones(self.cells, int), 0
-        if not free.any():
+    def member(self, index: int) -> SmoothFunction:
+        if not self._turns:
             return self.space.constant(0.0)
-        signs[free] -= 2 * to_bits(index, int(free.sum()))
-        for block in np.split(signs, np.flatnonzero(~free))[1:]:
-            block *= -1 if level * block.sum() > 0 else 1
-            level += int(block.sum())
-        return Zigzag(self.space.limits[1] / self.cells, np.append(0, signs.cumsum()))
+        heads, signs = self._heads, 1 - 2 * to_bits(index, self._turns).astype(int)
+        if heads:
+            signs = np.insert(signs, np.arange(len(heads)) * (heads.step - 1), 1)
+            signs *= np.repeat(
+                _mirrors(np.add.reduceat(signs, np.arange(len(heads)) * heads.step)), heads.step
+            )[: self.cells]
+        return Zigzag(self.space.holder_constant / self.cells, np.append(0, signs.cumsum()))
 
     def derivation(self) -> Step:
         return _packing_step(self.cells)
@@ -156,13 +165,22 @@ class ZigzagPacking(Packing):
         )
 
 
+def _mirrors(rises: np.ndarray) -> list[int]:
+    """For blocks with these rises: -1 where a block would lead away from 0, and otherwise 1."""
+    level, mirrors = 0, []
+    for rise in rises.tolist():
+        mirrors.append(-1 if level * rise > 0 else 1)
+        level += mirrors[-1] * rise
+    return mirrors
+
+
 def _packed_cells(question: Question) -> int:
-    return math.ceil(2 * question.space.limits[1] / question.eps) - 1
+    return math.ceil(2 * question.space.holder_constant / question.eps) - 1
 
 
 def _room(space: Any, cells: int) -> int:
     """How many steps a broken line may stray from 0."""
-    return math.floor(space.limits[0] * cells / space.limits[1])
+    return math.floor(space.top * cells / space.holder_constant)
 
 
 def _packing_step(cells: int) -> Step:
