@@ -219,6 +219,35 @@ def test_membership():
     )
 
 
+@pytest.mark.parametrize("boundary", [lambda x: x[0], lambda x: x.mean(), lambda x: np.hstack([x, x])])
+def test_a_boundary_must_give_one_value_a_row(boundary):
+    with pytest.raises(ValueError, match="the boundary must give one value a row"):
+        H.member(boundary)([[0.1, 0.5], [0.9, 0.5]])
+
+
+def test_a_column_of_labels_has_one_label_a_point():
+    law, points = LAWS.member(lambda x: 0.5), [[0, 0.25], [0, 0.75], [1, 0.75]]
+    assert law(points, [[1], [1], [0]]).tolist() == law(points, [1, 1, 0]).tolist() == [0, 2, 0]
+    assert law(points[0], [0, 1]).tolist() == [2, 0]
+
+
+def test_overlaps_are_decided_exactly():
+    def fault(*intervals):
+        pieces = (Piece([(0, 1), walls], Horizon(np.sin, 2)) for walls in intervals)
+        return PiecewiseClassifier(pieces).geometry_fault()
+
+    assert fault(("2/3", 1), (0, "1/3"), ("1/3", "2/3")) is None
+    assert fault(("2/3", 1), (0, "1/3"), (1 / 3, "2/3")) == "boxes 1 and 2 overlap"
+
+
+def test_the_method_ramps_takes_any_letter_case():
+    assert et.net(H, 0.3, "L2", "Ramps").width == et.net(H, 0.3, "L2", "ramps").width > 0
+
+
+def test_orders_with_a_symbolic_smoothness():
+    assert str(et.entropy_rate(et.Horizons(et.Holder(*sympy.symbols("d s")))).lower.expr) == "eps**(-2*d/s)"
+
+
 def test_orders():
     d, eps = sympy.Symbol("d"), sympy.Symbol("eps", positive=True)
     rate = et.entropy_rate(et.Horizons(et.Barron(d)), "L2")
@@ -252,6 +281,11 @@ def test_sets_and_members_pickle():
         (lambda: et.net(H, 0.3).encode(BARRON.sample()[0]), TypeError, "member"),
         (lambda: LAWS.sample()[0]([[0, 0]], 2), ValueError, "label"),
         (lambda: Piece([(0, 1), (0, 1)], H.sample()[0], [0, 0]), ValueError, "permutation"),
+        (lambda: Piece([0, 1], H.sample()[0]), ValueError, "pair"),
+        (lambda: LAWS.sample()[0]([[0, 0]] * 3, [0, 1]), ValueError, "one a point"),
+        (lambda: et.Horizons(et.Barron(sympy.Symbol("d"))).member(np.sin), ValueError, "symbolic"),
+        (lambda: et.PiecewiseClassifiers(et.Barron(sympy.Symbol("d")), 2).sample(), ValueError, "symbolic"),
+        (lambda: et.net(et.PiecewiseClassifiers(et.Lipschitz(1), 1000), 1e-3, "L1"), et.TooLarge, "bits"),
     ],
 )
 def test_bad_input(call, error, words):

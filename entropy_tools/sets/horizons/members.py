@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import combinations
 from typing import Any, Literal
 
 import numpy as np
 
 from ...exact import Real, at_points, brief, finite_array, integer, rational
+from ..functions.members import values_at
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +32,7 @@ class Horizon:
 
     def heights(self, rows: np.ndarray) -> np.ndarray:
         """How far each row lies above the boundary."""
-        levels = finite_array(np.real(self.boundary(rows[:, :-1])), "the boundary")
-        return rows[:, -1] - levels.reshape(-1)
+        return rows[:, -1] - values_at(lambda x: np.real(self.boundary(x)), rows[:, :-1], "the boundary")
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,17 +78,33 @@ class HorizonDensity:
             if points.shape[-1:] != (self.d + 1,):
                 raise ValueError(f"give labels, or x of shape (points, {self.d + 1}); got {points.shape}")
             points, label = points[..., :-1], points[..., -1]
-        labels = finite_array(label, "label")
-        if not np.isin(labels, (0, 1)).all():
-            raise ValueError("a label must be 0 or 1")
+        labels = _read_labels(label, points.shape[:-1])
         if isinstance(self.classifier, SoftHorizon):
             return 2 * self.classifier.chance(points, labels)
         return 2.0 * (self.classifier(points) == labels)
 
 
+def _read_labels(label: Any, shape: tuple[int, ...]) -> np.ndarray:
+    """Labels that broadcast against points of this shape. A column has one label a point."""
+    labels = finite_array(label, "label")
+    if not np.isin(labels, (0, 1)).all():
+        raise ValueError("a label must be 0 or 1")
+    if shape and labels.shape == (*shape, 1):
+        return labels[..., 0]
+    try:
+        np.broadcast_shapes(shape, labels.shape)
+    except ValueError:
+        raise ValueError(f"give one label, or one a point: got shape {labels.shape} for {shape}") from None
+    return labels
+
+
 @dataclass(frozen=True, init=False, eq=False)
 class Piece:
-    """On the closed box with these (lower, upper) `walls`: `horizon(x[order])`, or 1 minus it if `flipped`."""
+    """On the closed box with these (lower, upper) `walls`: `horizon(x[order])`, or 1 minus it if `flipped`.
+
+    >>> Piece([(0, "1/2"), (0, 1)], Horizon(lambda x: 0.5, d=2)).order
+    (0, 1)
+    """
 
     walls: tuple[tuple[Fraction, Fraction], ...]
     horizon: Any
@@ -105,7 +120,7 @@ class Piece:
     ) -> None:
         if not isinstance(horizon, Horizon | SoftHorizon):
             raise TypeError(f"a piece needs a Horizon, got {brief(horizon)}")
-        box = tuple((rational(low, "a wall"), rational(high, "a wall")) for low, high in walls)
+        box = tuple(map(_read_walls, walls))
         axes = tuple(integer(axis, "an axis") for axis in (range(horizon.d) if order is None else order))
         if len(box) != horizon.d:
             raise ValueError(f"a box in dimension {horizon.d} has {horizon.d} pairs of walls, got {len(box)}")
@@ -113,12 +128,24 @@ class Piece:
             raise ValueError(f"order must be a permutation of 0 to {horizon.d - 1}, got {brief(axes)}")
         vars(self).update(walls=box, horizon=horizon, order=axes, flipped=bool(flipped))
 
+    def places(self, columns: np.ndarray) -> np.ndarray:
+        """The numbers of the points that lie in the box. `columns` has one row for each variable."""
+        inside = np.ones(columns.shape[1], bool)
+        for column, (low, high) in zip(columns, self.walls, strict=True):
+            inside &= (float(low) <= column) & (column <= float(high))
+        return np.flatnonzero(inside)
+
     def values(self, rows: np.ndarray) -> np.ndarray:
-        low, high = np.array(self.walls, dtype=float).T
-        inside, out = ((low <= rows) & (rows <= high)).all(axis=1), np.zeros(len(rows))
-        if inside.any():
-            out[inside] = np.abs(self.flipped - self.horizon(rows[inside][:, self.order]))
-        return out
+        """At rows that lie in the box."""
+        return np.abs(self.flipped - self.horizon(rows[:, self.order]))
+
+
+def _read_walls(pair: Any) -> tuple[Fraction, Fraction]:
+    try:
+        low, high = pair
+    except (TypeError, ValueError):
+        raise ValueError(f"walls must hold a pair (lower, upper) for each axis, got {brief(pair)}") from None
+    return rational(low, "a wall"), rational(high, "a wall")
 
 
 @dataclass(frozen=True, init=False, eq=False)
@@ -150,9 +177,10 @@ class PiecewiseClassifier:
         return at_points(self._values, x, self.d)
 
     def _values(self, rows: np.ndarray) -> np.ndarray:
-        out = np.zeros(len(rows))
+        out, columns = np.zeros(len(rows)), np.ascontiguousarray(rows.T)
         for piece in self.pieces:
-            np.maximum(out, piece.values(rows), out=out)
+            if len(places := piece.places(columns)):
+                out[places] = np.maximum(out[places], piece.values(rows[places]))
         return out
 
     def geometry_fault(self) -> str | None:
@@ -160,7 +188,12 @@ class PiecewiseClassifier:
         for i, piece in enumerate(self.pieces):
             if not all(0 <= low < high <= 1 for low, high in piece.walls):
                 return f"box {i} is flat or leaves the unit cube"
-        for (i, one), (j, other) in combinations(enumerate(self.pieces), 2):
-            if all(a < d and c < b for (a, b), (c, d) in zip(one.walls, other.walls, strict=True)):
-                return f"boxes {i} and {j} overlap"
+        # Ranks compare as the exact walls do, and let NumPy test one box against all the later ones.
+        walls = [wall for piece in self.pieces for pair in piece.walls for wall in pair]
+        ranks = np.unique(np.array(walls, object), return_inverse=True)[1].reshape(-1, self.d, 2)
+        lows, highs = ranks[..., 0], ranks[..., 1]
+        for i in range(len(self.pieces)):
+            overlaps = ((lows[i] < highs[i + 1 :]) & (lows[i + 1 :] < highs[i])).all(axis=1)
+            if overlaps.any():
+                return f"boxes {i} and {i + 1 + overlaps.argmax()} overlap"
         return None
