@@ -10,7 +10,16 @@ import pytest
 from scipy.spatial.distance import pdist
 
 import entropy_tools as et
+from entropy_tools.exact import ball_arithmetic
+from entropy_tools.metrics import read_metric
 from entropy_tools.sets.vectors.radix import Radix
+from entropy_tools.sets.vectors.witnesses import VectorPacking
+
+
+def lattice(space, eps, q=2):
+    eps, metric = Fraction(eps), read_metric(q)
+    with ball_arithmetic():
+        return VectorPacking(space, eps, metric, space.packers(eps, metric.p)["lattice"]())
 
 
 @pytest.mark.parametrize("q", [1, 2, 3.5, math.inf])
@@ -34,7 +43,7 @@ from entropy_tools.sets.vectors.radix import Radix
     ids=str,
 )
 def test_every_member_is_inside_and_every_pair_apart(space, eps, q):
-    packing = et.packing(space, eps, q, "lattice")
+    packing = lattice(space, eps, q)
     rows = np.array(list(packing))
     assert all(space.contains(x) for x in rows) and packing.verify().ok
     assert pdist(rows, "minkowski", p=q).min(initial=math.inf) >= packing.separation * (1 - 1e-15) > eps
@@ -44,7 +53,7 @@ def test_every_member_is_inside_and_every_pair_apart(space, eps, q):
 @pytest.mark.parametrize(("n", "p", "eps"), [(2, 2, 0.3), (2, 1, 0.11), (3, 2, 0.3), (4, 3, 0.6)])
 def test_the_count_against_a_search_of_the_whole_lattice(n, p, eps):
     """Rounding each coordinate's share up loses only points within n / 512 of the budget."""
-    board = et.packing(et.Ball(n, p), eps, method="lattice").code
+    board = lattice(et.Ball(n, p), eps).code
     whole = np.array(list(itertools.product(*(range(-int(1 / h), int(1 / h) + 1) for h in board.steps))))
     spent = (np.abs(whole[whole.sum(axis=1) % 2 == board.parity] * board.steps) ** p).sum(axis=1)
     assert np.sum(spent <= 1 - n / 512) <= board.size <= np.sum(spent <= 1)
@@ -52,7 +61,7 @@ def test_the_count_against_a_search_of_the_whole_lattice(n, p, eps):
 
 @pytest.mark.parametrize(("n", "density"), [(2, math.pi / 12**0.5), (3, math.pi / 18**0.5)])
 def test_a_fine_packing_has_the_density_of_the_best_lattice(n, density):
-    packing = et.packing(et.Ball(n), 1e-11, method="lattice")
+    packing = lattice(et.Ball(n), 1e-11)
     assert 0.99 * density < packing.size * 0.5e-11**n < density
     assert all(et.Ball(n).contains(x) for x in packing.sample(50)) and packing.verify().ok
     assert et.packing_number(et.Ball(n), 1e-11).lower == packing.size
@@ -60,14 +69,14 @@ def test_a_fine_packing_has_the_density_of_the_best_lattice(n, density):
 
 @pytest.mark.parametrize("eps", [1.99, 1.5, 1, 0.3, 1e-5])
 def test_the_polygon_attains_the_packing_number(eps):
-    assert et.packing(et.Sphere(2), eps, method="lattice").size == et.packing_number(et.Sphere(2), eps).upper
+    assert lattice(et.Sphere(2), eps).size == et.packing_number(et.Sphere(2), eps).upper
 
 
 def test_verify_finds_a_broken_lattice():
-    packing = et.packing(et.Ball(3), 0.3, method="lattice")
+    packing = lattice(et.Ball(3), 0.3)
     for change in ({"steps": packing.code.steps * 0.99}, {"axes": packing.code.axes * 1.5}):
         assert not replace(packing, code=replace(packing.code, **change)).verify().ok
-    polygon = et.packing(et.Sphere(2), Fraction(3, 10), method="lattice")
+    polygon = lattice(et.Sphere(2), Fraction(3, 10))
     assert not replace(polygon, code=replace(polygon.code, size=21)).verify().ok
 
 

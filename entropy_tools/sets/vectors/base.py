@@ -134,8 +134,8 @@ class VectorSet(MetricSet):
 
     def packing(self, question: Question, method: str | None) -> Packing:
         builders = self.packers(question.eps, self.exponent(question.metric))
-        if method is None:  # a certificate has no form for these, and a default must be one that saves
-            builders = {name: build for name, build in builders.items() if name != "lattice"}
+        # A lattice serves the lower ends alone: every packing must save, and a certificate has no form for it.
+        builders = {name: build for name, build in builders.items() if name != "lattice"}
         offers = self._offers(builders, method)
         return VectorPacking(self, question.eps, question.metric, max(offers, key=lambda code: code.size))
 

@@ -76,16 +76,19 @@ def widest_cells(axes: Axes, eps: Fraction, q: Exponent) -> Fraction:
     safe = below(ball(eps) / power(axes.positive, inverse(q)))
     bands, scale = axes.outer.coarse("up"), float(ball(safe).log())
     logs = np.clip(np.log(bands.axes) - scale, -600, 600)
-    budget, low, high = math.log(bands.weights.sum()), 0.0, math.log(axes.positive) / float(q) + 1
+    log_counts, exponent = np.log(bands.weights), float(q)
+
+    def fits(log_width: float) -> bool:
+        if len(axes.values) <= _FEW:
+            halves = logs - np.log(np.ceil(np.exp(np.maximum(logs - log_width, -1))))
+        else:
+            halves = np.minimum(logs, log_width)
+        return np.logaddexp.reduce(log_counts + exponent * halves) <= budget
+
+    budget, low, high = math.log(bands.weights.sum()) - 1e-9, 0.0, math.log(axes.positive) / exponent + 1
     for _ in range(40):
         middle = (low + high) / 2
-        fitted = (
-            logs - np.log(np.ceil(np.exp(np.maximum(logs - middle, -1))))
-            if len(axes.values) <= _FEW
-            else np.minimum(logs, middle)
-        )
-        fits = np.logaddexp.reduce(np.log(bands.weights) + float(q) * fitted) <= budget - 1e-9
-        low, high = (middle, high) if fits else (low, middle)
+        low, high = (middle, high) if fits(middle) else (low, middle)
     wide = safe * Fraction(math.exp(max(low - 1e-9, 0)))
     return wide if cell_radius(axes, wide, q) <= ball(eps) else safe
 

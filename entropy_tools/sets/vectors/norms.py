@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import TypeAlias
 
 import numpy as np
-from flint import arb
+from flint import arb, fmpq
 
 from ...exact import ball, ball_arithmetic, brief, ceiling, round_down, round_up
 from ...results import TooLarge
@@ -21,7 +21,7 @@ STEP_DIGITS, STEP_RANGE = 12, 40
 
 def inverse(p: Exponent) -> Fraction:
     """1 / p, which is 0 for the sup norm."""
-    return Fraction(0) if p == math.inf else 1 / Fraction(p)
+    return Fraction(0) if p == math.inf else Fraction(*p.as_integer_ratio()[::-1])
 
 
 def power(base: int | float | Fraction | arb, exponent: Fraction) -> arb:
@@ -46,7 +46,8 @@ def ceilings(value: arb) -> tuple[int, int]:
 
 def log_unit_volume(n: int, p: Exponent) -> arb:
     """The logarithm of the volume of the unit ball of l^p in R^n."""
-    return n * (arb.const_log2() + ball(1 + inverse(p)).lgamma()) - ball(1 + n * inverse(p)).lgamma()
+    root = fmpq(*inverse(p).as_integer_ratio())
+    return n * (arb.const_log2() + arb(1 + root).lgamma()) - arb(1 + int(n) * root).lgamma()
 
 
 def norm(rows: np.ndarray, p: Exponent) -> np.ndarray:

@@ -60,9 +60,10 @@ def _plan(n: int, most: int, p: Exponent, q: float, log_eps: float, signs: int, 
 
 def _held(n: int, k: int, q: Fraction, rate: arb, w: arb, signs: int, free: bool) -> arb:
     """ln of a bound on the sum of w^|support| exp(-rate distance^q) over all words, from any one centre."""
+    exponent = ball(q)
 
     def decay(distance: float) -> arb:
-        return (-rate * power(distance, q)).exp() if distance else arb(1)
+        return (-rate * arb(distance) ** exponent).exp() if distance else arb(1)
 
     if not free:
         on = decay(1) + w * (1 + (signs - 1) * decay(2))
