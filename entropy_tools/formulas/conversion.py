@@ -26,6 +26,7 @@ _HEADS = {
 }
 _OPS = {head: op for op, head in _HEADS.items()}
 _ATOMS = {"pi": sp.pi, "E": sp.E, "true": sp.true, "false": sp.false}
+_NOT_REAL = frozenset([sp.nan, sp.zoo, sp.oo, -sp.oo, sp.I])
 
 
 def simplest_fraction(value: float) -> Fraction:
@@ -104,9 +105,10 @@ def to_sympy(formula: Formula, symbols: Mapping[str, Any] | None = None) -> Any:
     op, symbols = formula.op, symbols or {}
     if op == "number":
         return sp.Rational(formula.value.numerator, formula.value.denominator)
+    if op == "name" and formula.value in symbols:
+        return symbols[formula.value]
     if op == "name":
-        own = sp.Symbol(formula.value, real=True) if formula.symbol is None else formula.symbol
-        return symbols.get(formula.value, own)
+        return sp.Symbol(formula.value, real=True) if formula.symbol is None else formula.symbol
     if op in _ATOMS:
         return _ATOMS[op]
     if op == "forall":
@@ -118,12 +120,12 @@ def to_sympy(formula: Formula, symbols: Mapping[str, Any] | None = None) -> Any:
         # SymPy gives a reversed range the negative of a sum, not 0.
         return sp.Sum(to_sympy(formula.args[0], inner), (inner[name], first, sp.Max(last, first - 1)))
     args = [to_sympy(arg, symbols) for arg in formula.args]
-    _check_size(formula, args)
+    check_size(formula, args)
     try:
         result = _build(op, args)
     except (TypeError, ValueError):  # SymPy's refusal to order numbers that are not real
         result = sp.nan
-    if result.has(sp.nan, sp.zoo, sp.oo, -sp.oo, sp.I) or (result.is_number and result.is_real is False):
+    if not _NOT_REAL.isdisjoint(result.atoms()) or (result.is_number and result.is_real is False):
         raise FormulaError(f"{formula.quoted} has no real value")
     return result
 
@@ -140,7 +142,9 @@ def _build(op: str, args: list[Any]) -> Any:
     return _HEADS[op](*args)
 
 
-def _check_size(formula: Formula, args: list[Any]) -> None:
+def check_size(formula: Formula, args: list[Any]) -> None:
+    """Refuse to apply the formula's operation to these SymPy arguments, if SymPy would take long."""
+
     def bits(e: Any) -> int:
         return max((max(abs(r.p), r.q).bit_length() for r in e.atoms(sp.Rational)), default=1)
 

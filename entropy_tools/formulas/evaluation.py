@@ -9,17 +9,16 @@ from typing import Any, TypeAlias
 from flint import arb, fmpz
 
 from ..exact import ball, ball_arithmetic
+from .logic import SIGNS, joined
 from .tree import RELATIONS, Formula
 
 Point: TypeAlias = Mapping[str, Fraction]
+_Value: TypeAlias = Fraction | arb
 
-#: The signs of left - right for which each relation holds.
-SIGNS = dict(zip(RELATIONS, ({-1}, {-1, 0}, {1}, {0, 1}, {0}, {-1, 1}), strict=True))
 _MOST_BITS = 100_000
 _MOST_TERMS = 2000
-_RATIONAL_VALUES = {("log", 1): 0, ("exp", 0): 1, ("cos", 0): 1, ("cosh", 0): 1} | {
-    (name, 0): 0 for name in ("sin", "tan", "atan", "sinh", "tanh")
-}
+#: The functions that are rational at 0, with their values there.
+AT_ZERO = {"exp": 1, "cos": 1, "cosh": 1, "sin": 0, "tan": 0, "atan": 0, "sinh": 0, "tanh": 0}
 
 
 class _NoValue(ArithmeticError):
@@ -46,30 +45,43 @@ def enclosure(expression: Formula) -> tuple[Fraction, Fraction] | None:
             return None
         if isinstance(value, Fraction):
             return value, value
-        ends = [tuple(map(int, end.man_exp())) for end in (value.lower(), value.upper())]
-    if any(abs(exponent) > 4000 for _, exponent in ends):
+        low, high = value.lower(), value.upper()
+    return (
+        None if any(abs(end.man_exp()[1]) > 4000 for end in (low, high)) else (fraction(low), fraction(high))
+    )
+
+
+def rational_root(x: Fraction, degree: int) -> Fraction | None:
+    """The root of an x >= 0, if it is rational and its degree is below 100."""
+    if x < 0 or degree >= 100:
         return None
-    low, high = (mantissa * Fraction(2) ** exponent for mantissa, exponent in ends)
-    return low, high
+    root = Fraction(*(int(fmpz(part).root(degree)) for part in x.as_integer_ratio()))
+    return root if root**degree == x else None
 
 
-def _sign(x: Any) -> int:
+def fraction(x: arb) -> Fraction:
+    """The value of an exact, finite ball."""
+    mantissa, exponent = map(int, x.man_exp())
+    return Fraction(mantissa << exponent) if exponent >= 0 else Fraction(mantissa, 1 << -exponent)
+
+
+def _sign(x: _Value) -> int:
     if x > 0 or x < 0 or x == 0:  # each is False for a ball that leaves it open
         return 1 if x > 0 else -1 if x < 0 else 0
     raise _NoValue
 
 
-def _alike(*values: Any) -> list[Any]:
+def _alike(*values: _Value) -> list[Any]:
     return list(values) if all(isinstance(x, Fraction) for x in values) else [ball(x) for x in values]
 
 
-def _whole(x: Any) -> int:
+def _whole(x: _Value) -> int:
     if not isinstance(x, Fraction) or x.denominator != 1:
         raise _NoValue
     return x.numerator
 
 
-def _floor(x: Any) -> Fraction:
+def _floor(x: _Value) -> Fraction:
     if isinstance(x, Fraction):
         return Fraction(math.floor(x))
     whole = x.floor().unique_fmpz() if abs(x) < 2**200 else None
@@ -78,15 +90,13 @@ def _floor(x: Any) -> Fraction:
     return Fraction(int(whole))
 
 
-def _power(base: Any, power: Any) -> Any:
+def _power(base: _Value, power: _Value) -> _Value:
     if isinstance(base, Fraction) and isinstance(power, Fraction):
         size = abs(power.numerator) * max(abs(base.numerator), base.denominator).bit_length()
         if size < _MOST_BITS and power.denominator == 1:
             return base**power.numerator
-        if size < _MOST_BITS and base >= 0 and power.denominator < 100:
-            root = Fraction(*(int(fmpz(part).root(power.denominator)) for part in base.as_integer_ratio()))
-            if root**power.denominator == base:
-                return root**power.numerator
+        if size < _MOST_BITS and (root := rational_root(base, power.denominator)) is not None:
+            return root**power.numerator
     return ball(base) ** ball(power)
 
 
@@ -119,16 +129,15 @@ class _Evaluation:
             return None
         if op in ("not", "implies"):
             parts[0] = None if parts[0] is None else not parts[0]
-        decisive = op in ("or", "implies", "false")
-        return decisive if decisive in parts else None if None in parts else not decisive
+        return joined("or" if op in ("or", "implies", "false") else "and", parts)
 
-    def value(self, formula: Formula, point: Point) -> Any:
+    def value(self, formula: Formula, point: Point) -> _Value:
         result = self._value(formula, point)
         if isinstance(result, arb) and not result.is_finite():
             raise _NoValue
         return result
 
-    def _value(self, formula: Formula, point: Point) -> Any:
+    def _value(self, formula: Formula, point: Point) -> _Value:
         op = formula.op
         if op in ("number", "name"):
             return formula.value if op == "number" else point[formula.value]
@@ -170,6 +179,8 @@ class _Evaluation:
                 if isinstance(k, Fraction) and k.denominator == 1 and k < 2000:
                     return math.prod(((top - j) / (j + 1) for j in range(int(k))), start=Fraction(k >= 0))
                 return ball(top + 1).gamma() * ball(k + 1).rgamma() * ball(top - k + 1).rgamma()
-        if whole and (op, x) in _RATIONAL_VALUES:
-            return Fraction(_RATIONAL_VALUES[op, x])
+        if whole and x == 0 and op in AT_ZERO:
+            return Fraction(AT_ZERO[op])
+        if whole and x == 1 and op == "log":
+            return Fraction(0)
         return getattr(ball(x), op)()

@@ -7,28 +7,19 @@ from fractions import Fraction
 from typing import Any, NoReturn
 
 from .tokens import MOST_CHARACTERS, Token, tokenize
-from .tree import CONNECTIVES, FUNCTIONS, RELATIONS, Formula, FormulaError, node, number, quote
+from .tree import CONNECTIVES, FUNCTIONS, RELATIONS, Formula, FormulaError, node, quote
+from .vocabulary import ALSO_NAMES, CALLS, CONSTANTS, INFINITY, applied
 
 MOST_DEPTH = 40
 _BRACKETS = {"(": ")", "{": "}", "[": "]"}
-_CONSTANTS = {"pi": "pi", "E": "E", "e": "E", "True": "true", "False": "false"}
-_INFINITY = ("oo", "inf", "infty", "infinity")
-_CALLS = {
-    **{name: name for name in (*FUNCTIONS, "sum", "piecewise", "log2", "log10")},
-    **{"ln": "log", "log_2": "log2", "log_10": "log10", "arctan": "atan", "ceil": "ceiling"},
-    **{"binom": "binomial", "comb": "binomial", "pow": "^", "rational": "/"},
-    **{"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="},
-    **{name: name for name in CONNECTIVES},
-}
-#: These are functions before a bracket, and variables elsewhere.
-_ALSO_NAMES = ("gamma", "eq", "ne", "lt", "le", "gt", "ge")
 
 
 def parse(source: Any, what: str = "the formula", variables: Collection[str] = ()) -> Formula:
     """Read a string, a number or a SymPy object. `what` names it in messages.
 
     Guarantee: no part of `source` is run, nothing is simplified, and the work is linear in its length,
-    which is bounded. In a string `e`, `E` and `pi` are constants unless they are listed in `variables`.
+    which is bounded. In a string `e`, `E` and `pi` are constants unless they are listed in `variables`,
+    and a name that is listed there is no unknown function, so p(1 - p) is a product.
 
     >>> formula = parse("1 < p < 2 and k ln(p) >= 0.1")
     >>> formula.op, sorted(formula.names)
@@ -109,11 +100,15 @@ class _Parser:
             parts.append(operand())
         return self.make(start, op, *parts) if len(parts) > 1 else parts[0]
 
-    def listing(self) -> Formula:
-        """At the top level, commas join statements."""
-        start, parts = self.at, [self.implication()]
+    def items(self) -> list[Formula]:
+        parts = [self.implication()]
         while self.take(","):
             parts.append(self.implication())
+        return parts
+
+    def listing(self) -> Formula:
+        """At the top level, commas join statements."""
+        start, parts = self.at, self.items()
         if len(parts) > 1 and not all(part.is_statement for part in parts):
             raise FormulaError(f"a comma may only join whole statements, in {quote(self.text)}")
         return self.make(start, "and", *parts) if len(parts) > 1 else parts[0]
@@ -225,21 +220,23 @@ class _Parser:
             return inner[0] if len(inner) == 1 else self.make(start, "tuple", *inner)
         if not self.take("name"):
             self.fail("expected a number, a name or a bracket")
-        name, function = token.text, _CALLS.get(token.text.lower())
+        name, function = token.text, CALLS.get(token.text.lower())
         called = self.next.kind in _BRACKETS
-        if function and (called or not (name.lower() in _ALSO_NAMES or name in self.variables)):
+        if function and (called or not (name.lower() in ALSO_NAMES or name in self.variables)):
             return self.call(start, function)
-        if called and self.next.start == token.stop:
+        if called and self.next.start == token.stop and name not in self.variables:
             raise FormulaError(f"unknown function {quote(name)}; for a product write * before the bracket")
-        if name not in self.variables and (name in _CONSTANTS or name.lower() in _INFINITY):
-            return self.make(start, _CONSTANTS.get(name, "oo"))
+        return self.word(start, name)
+
+    def word(self, start: int, name: str) -> Formula:
+        """A constant or a variable."""
+        if name not in self.variables and (name in CONSTANTS or name.lower() in INFINITY):
+            return self.make(start, CONSTANTS.get(name, "oo"))
         return Formula("name", value=name, text=name)
 
     def enclosed(self, closing: str) -> list[Formula]:
         outer, self.in_bars = self.in_bars, closing == "|"
-        parts = [self.implication()]
-        while self.take(","):
-            parts.append(self.implication())
+        parts = self.items()
         self.expect(closing)
         self.in_bars = outer
         return parts
@@ -249,9 +246,7 @@ class _Parser:
         power = None
         if op.startswith("log") and self.take("^", "**"):
             sign, token = self.take("-"), self.next
-            if token.kind == "name":
-                self.at += 1
-            power = Formula("name", value=token.text) if token.kind == "name" else self.nested(self.atom)
+            power = self.word(self.at - 1, token.text) if self.take("name") else self.nested(self.atom)
             power = node("-", power) if sign else power
         if opening := self.take(*_BRACKETS):
             args = self.enclosed(_BRACKETS[opening])
@@ -261,36 +256,8 @@ class _Parser:
                 self.fail(f"it is unclear where the argument of {op} ends, so put it in brackets")
         else:
             self.fail(f"{op} needs its arguments in brackets")
-        applied = replace(_apply(op, args), text=self.since(start))
-        return (
-            applied if power is None else Formula("^", (replace(applied, text=""), power), text=applied.text)
-        )
-
-
-def _apply(op: str, args: list[Formula]) -> Formula:
-    if op in ("sum", "piecewise"):
-        args = [part for arg in args for part in (arg.args if arg.op == "tuple" else [arg])]
-    if op in ("log2", "log10") and len(args) == 1:
-        op, args = "log", [*args, number(int(op[3:]))]
-    if op == "log" and len(args) == 2:
-        return node("/", *(node("log", arg) for arg in args))
-    if op == "sum" and (len(args) != 4 or args[1].op != "name"):
-        raise FormulaError("write a sum as sum(term, (k, first, last))")
-    if op == "piecewise" and len(args) % 2:
-        raise FormulaError("write cases as Piecewise((value, condition), ...)")
-    counts = {
-        **FUNCTIONS,
-        "not": 1,
-        "log2": 1,
-        "log10": 1,
-        "sum": 4,
-        "piecewise": None,
-        "and": None,
-        "or": None,
-    }
-    if counts.get(op, 2) not in (None, len(args)):
-        raise FormulaError(f"{op} takes {counts.get(op, 2)} argument(s), not {len(args)}")
-    return args[0] if op in ("and", "or") and len(args) == 1 else node(op, *args)
+        value = applied(op, args) if power is None else node("^", applied(op, args), power)
+        return replace(value, text=self.since(start))
 
 
 def _check(formula: Formula, depth: int) -> None:

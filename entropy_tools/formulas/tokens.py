@@ -8,33 +8,14 @@ from .tree import FormulaError, quote
 MOST_CHARACTERS = 4000
 MOST_DIGITS = 400
 
-_GREEK_LETTERS = "αβγδεζηθικλμνξπρστυφχψω"
-GREEK_NAMES = [
-    "alpha",
-    "beta",
-    "gamma",
-    "delta",
-    "eps",
-    "zeta",
-    "eta",
-    "theta",
-    "iota",
-    "kappa",
-    "lambda",
-    "mu",
-    "nu",
-    "xi",
-    "pi",
-    "rho",
-    "sigma",
-    "tau",
-    "upsilon",
-    "phi",
-    "chi",
-    "psi",
-    "omega",
-]
-GREEK = dict(zip(_GREEK_LETTERS, GREEK_NAMES, strict=True)) | {"ϵ": "eps", "∞": "oo", "√": "sqrt"}
+GREEK = {
+    **{"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "eps", "ζ": "zeta", "η": "eta"},  # noqa: RUF001
+    **{"θ": "theta", "ι": "iota", "κ": "kappa", "λ": "lambda", "μ": "mu", "ν": "nu", "ξ": "xi"},  # noqa: RUF001
+    **{"π": "pi", "ρ": "rho", "σ": "sigma", "τ": "tau", "υ": "upsilon", "φ": "phi", "χ": "chi"},  # noqa: RUF001
+    **{"ψ": "psi", "ω": "omega", "ϵ": "eps"},
+}
+GREEK_NAMES = frozenset(GREEK.values())
+_SYMBOLS = GREEK | {"∞": "oo", "√": "sqrt"}
 _SIGNS = {
     **{"=": "==", "≤": "<=", "≥": ">=", "≠": "!=", "\N{MINUS SIGN}": "-", "\N{EN DASH}": "-"},
     **{"·": "*", "⋅": "*", "\N{MULTIPLICATION SIGN}": "*", "&": "and", "&&": "and", "~": "not"},
@@ -43,7 +24,7 @@ _SIGNS = {
 _TOKEN = re.compile(
     r"(?P<space>\s+)"
     r"|(?P<number>(?P<digits>[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?(?P<scale>[0-9]+))?)"
-    rf"|(?P<name>[A-Za-z][A-Za-z0-9_]*|[{''.join(GREEK)}](?:(?<![∞√])_?[0-9]+)?)"
+    rf"|(?P<name>[A-Za-z][A-Za-z0-9_]*|[{''.join(_SYMBOLS)}](?:(?<![∞√])_?[0-9]+)?)"
     r"|(?P<refused><<|>>|=>|=<|//|!!|<~|~=|\.[A-Za-z_]\w*|_\w*|\\[A-Za-z]*)"
     r"|(?P<sign>\*\*|<=|>=|==|!=|&&|[-+*/^<>()\[\]{},|!" + "".join(s for s in _SIGNS if len(s) == 1) + "])"
 )
@@ -70,6 +51,6 @@ def tokenize(text: str) -> list[Token]:
         elif match["sign"] or word in _SIGNS:
             tokens.append(Token(_SIGNS.get(word, word), word, *match.span()))
         elif match["name"]:
-            tokens.append(Token("name", GREEK.get(word[0], word[0]) + word[1:], *match.span()))
+            tokens.append(Token("name", _SYMBOLS.get(word[0], word[0]) + word[1:], *match.span()))
         at = match.end()
     return [*tokens, Token("end", "", at, at)]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 RELATIONS = ("<", "<=", ">", ">=", "==", "!=")
@@ -74,7 +75,7 @@ class Formula:
             yield from arg.walk()
         yield self
 
-    @property
+    @cached_property
     def names(self) -> frozenset[str]:
         """The free variables."""
         if self.op == "name":
@@ -84,6 +85,15 @@ class Formula:
             return (term.names - index.names) | first.names | last.names
         return frozenset().union(*(arg.names for arg in self.args))
 
+    def with_value(self, name: str, value: "Formula") -> "Formula":
+        """The formula with `value` for a free name. No index of a sum may occur in `value`."""
+        if name not in self.names:
+            return self
+        if self.op == "name":
+            return value
+        kept = 2 if self.op in ("sum", "forall") and self.args[1].value == name else 0
+        return node(self.op, *self.args[:kept], *(arg.with_value(name, value) for arg in self.args[kept:]))
+
     def unrolled(self, most: int) -> list["Formula"] | None:
         """The terms of a "sum" or "forall" whose ends are whole numerals, if there are at most `most`."""
         term, index, *ends = self.args
@@ -92,17 +102,7 @@ class Formula:
         first, last = (int(end.value) for end in ends)
         if last - first >= most or any(part.op in ("sum", "forall") for part in term.walk()):
             return None
-
-        def at(part: Formula, k: int) -> Formula:
-            return (
-                number(k)
-                if part == index
-                else node(part.op, *(at(x, k) for x in part.args))
-                if part.args
-                else part
-            )
-
-        return [at(term, k) for k in range(first, last + 1)]
+        return [term.with_value(index.value, number(k)) for k in range(first, last + 1)]
 
     def requirements(self) -> list[tuple["Formula", "Formula"]]:
         """Pairs (part, statement), innermost first: the formula has a real value where all of them hold.

@@ -5,7 +5,6 @@ because a ball around a wide interval forgets its sign.
 """
 
 from collections.abc import Callable, Iterable
-from fractions import Fraction
 from typing import Any, TypeAlias
 
 from flint import arb
@@ -15,7 +14,7 @@ from ..exact import ball
 Interval: TypeAlias = tuple[arb, arb]
 
 ZERO, ONE, BOTTOM, TOP = arb(0), arb(1), arb.neg_inf(), arb.pos_inf()
-LINE = (BOTTOM, TOP)
+LINE, NOUGHT, UNIT = (BOTTOM, TOP), (ZERO, ZERO), (ONE, ONE)
 
 
 def down(x: arb) -> arb:
@@ -35,12 +34,6 @@ def between(low: Any, high: Any) -> Interval:
     return down(ball(low)), up(ball(high))
 
 
-def fraction(end: arb) -> Fraction:
-    """The value of a finite end."""
-    mantissa, exponent = map(int, end.man_exp())
-    return Fraction(mantissa << exponent) if exponent >= 0 else Fraction(mantissa, 1 << -exponent)
-
-
 def is_bounded(x: Interval) -> bool:
     return x[0].is_finite() and x[1].is_finite()
 
@@ -55,7 +48,8 @@ def meet(x: Interval, y: Interval) -> Interval:
 
 
 def add(x: Interval, y: Interval) -> Interval:
-    return down(x[0] + y[0]), up(x[1] + y[1])
+    low, high = x[0] + y[0], x[1] + y[1]
+    return low.lower() if low.is_finite() else BOTTOM, high.upper() if high.is_finite() else TOP
 
 
 def negate(x: Interval) -> Interval:
@@ -78,9 +72,12 @@ def multiply(x: Interval, y: Interval) -> Interval:
         p, q, r, s = b, c, a, c
     else:
         return min(down(a * d), down(b * c)), max(up(a * c), up(b * d))
+    low, high = p * q, r * s
     # An infinite end is never attained, so zero times it is zero.
-    low = ZERO if p.is_zero() or q.is_zero() else down(p * q)
-    return low, ZERO if r.is_zero() or s.is_zero() else up(r * s)
+    return (
+        low.lower() if low.is_finite() else ZERO if p.is_zero() or q.is_zero() else BOTTOM,
+        high.upper() if high.is_finite() else ZERO if r.is_zero() or s.is_zero() else TOP,
+    )
 
 
 def reciprocal(x: Interval) -> Interval:

@@ -6,13 +6,16 @@ end of a box. So cuts fall on simple fractions, and on simple multiples of the c
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import TypeAlias
 
-from .arithmetic import BOTTOM, TOP, Interval, fraction
-from .evaluation import Values
-from .graph import Graph, Node
+from ..formulas.evaluation import fraction
+from .arithmetic import BOTTOM, TOP, Interval
+from .evaluation import Values, constant
+from .graph import Graph
+from .nodes import Node
 
 #: No side is cut below this share of its distance from 0, nor nearer to 0 or infinity than 2^(+-_FARTHEST).
 _FINEST = Fraction(1, 2**160)
@@ -40,15 +43,16 @@ class Side:
         """Whether the constant is seen to lie in the side."""
         if x is self.low or x is self.high:
             return not self.excludes(x)
-        (low, high), values = Values({})(x), Values({})
-        return (not self.low or values(self.low)[1] < low) and (not self.high or high < values(self.high)[0])
+        low, high = constant(x)
+        return (not self.low or constant(self.low)[1] < low) and (
+            not self.high or high < constant(self.high)[0]
+        )
 
     def at(self, end: Node) -> "Side":
         return Side(end, end, False, False, self.whole)
 
     def interval(self) -> Interval:
-        values = Values({})
-        return values(self.low)[0] if self.low else BOTTOM, values(self.high)[1] if self.high else TOP
+        return constant(self.low)[0] if self.low else BOTTOM, constant(self.high)[1] if self.high else TOP
 
     def inner(self) -> tuple[Fraction | None, Fraction | None]:
         """Rational ends that lie within the closed side, and None for an infinite one."""
@@ -56,14 +60,17 @@ class Side:
 
     def halves(self, graph: Graph, cut: Node) -> list["Side"]:
         after = graph.add(cut, graph.one) if self.whole else cut
-        return [replace(self, high=cut, high_open=False), replace(self, low=after, low_open=False)]
+        return [
+            Side(self.low, cut, self.low_open, False, self.whole),
+            Side(after, self.high, False, self.high_open, self.whole),
+        ]
 
 
 Box: TypeAlias = dict[str, Side]
 
 
 def _rational(end: Node | None, place: int) -> Fraction | None:
-    return None if end is None else end.data if end.op == "number" else fraction(Values({})(end)[place])
+    return None if end is None else end.data if end.op == "number" else fraction(constant(end)[place])
 
 
 def values_on(box: Box) -> Values:
@@ -101,12 +108,13 @@ def cut_of(graph: Graph, side: Side, constants: Sequence[Node] = ()) -> Node | N
     mirrored = high is not None and high <= 0
     if high is not None and mirrored:
         low, high = -high, None if low is None else -low
-    cut = _middle(low, high) * (-1 if mirrored else 1)
+    cut = -_middle(low, high) if mirrored else _middle(low, high)
     if max(abs(cut.numerator), cut.denominator).bit_length() > _FARTHEST:
         return None
     return graph.number(math.floor(cut) if side.whole else cut)
 
 
+@lru_cache(maxsize=4096)
 def _middle(low: Fraction | None, high: Fraction | None) -> Fraction:
     """Across many orders of magnitude the middle is geometric. `high` is positive."""
     if low is None or (low < 0 and (high is None or high - low > 8)):
@@ -129,14 +137,20 @@ def _log2(x: Fraction) -> int:
 
 def _notable(graph: Graph, low: Fraction, high: Fraction, constants: Sequence[Node]) -> Node | None:
     """A point of a narrow side that is far simpler than its width suggests. `constants` are positive."""
-    if 16 * (high - low) > min(Fraction(1), max(-low, high)) and not (low < 0 < high and high - low < 1):
+    width = high - low
+    if 16 * width > min(Fraction(1), max(-low, high)) and not (low < 0 < high and width < 1):
         return None
     plain = simplest(low, high)
-    if 16 * (high - low) * plain.denominator**2 < 1 or not plain:
+    if 16 * plain.denominator**2 * width < 1 or not plain:
         return graph.number(plain)
-    for constant in constants:
-        size, margin = fraction(Values({})(constant)[1]), (high - low) / 2**20
-        ratio = simplest((low + margin) / size, (high - margin) / size)
-        if abs(ratio.numerator) * ratio.denominator <= 24 and high - low > abs(size) / 2**60:
-            return graph.combination([(constant, ratio)])
+    for unit in constants:
+        if (ratio := _simple_multiple(low, high, fraction(constant(unit)[1]))) is not None:
+            return graph.combination([(unit, ratio)])
     return None
+
+
+@lru_cache(maxsize=4096)
+def _simple_multiple(low: Fraction, high: Fraction, size: Fraction) -> Fraction | None:
+    margin = (high - low) / 2**20
+    ratio = simplest((low + margin) / size, (high - margin) / size)
+    return ratio if abs(ratio.numerator) * ratio.denominator <= 24 and high - low > size / 2**60 else None

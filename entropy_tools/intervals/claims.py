@@ -1,31 +1,27 @@
 """Decide an inequality on a range of real and whole variables."""
 
 import math
-import time
+from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
+from ..clock import Deadline, load, seconds_left
 from ..exact import Real, positive
-from ..formulas.tree import CONNECTIVES, RELATIONS, Formula, FormulaError, named, node
-from ..rates.claims import prove
-from ..rates.problem import Several, Source
-from ..rates.verdict import Verdict
+from ..formulas.tree import Formula, named, node
+from ..rates.inputs import Several, Source
+from ..rates.verdict import Verdict, hypothesis_steps
 from ..results import Status, Step
 from ..results.questions import remembered
+from .algebra import by_algebra, is_algebraic, written
 from .conditions import requirements
 from .contact import algebraic_contact, concave_in, contact
 from .domain import Domain
-from .graph import Node
-from .identities import symbolic
 from .induction import inductions
+from .nodes import Node
 from .reading import Claim, read_claim
 from .search import Search
-from .writing import written
 
-_ALGEBRAIC = {"number", "name", "+", "-", "*", "/", "sqrt", "abs", "min", "max", *RELATIONS, *CONNECTIVES}
-#: z3 answers at once up to about this degree, and beyond it ball arithmetic is tried first.
-_SMALL_POWER = 12
 _TRUE = ("certified", "proved")
 _BOXES_BEFORE_CONTACT = 60
 _BOXES_BEFORE_ALGEBRA = 100
@@ -52,7 +48,7 @@ def inequality(
     refuted: 2^n >= n^2
       false at n = 3
     """
-    deadline = time.monotonic() + float(positive(time_limit, "time_limit"))
+    deadline = Deadline.after(float(positive(time_limit, "time_limit")))
     read = read_claim(claim, over, assume, integers)
     read.require_ranges()
     return decide(read, deadline)
@@ -60,11 +56,11 @@ def inequality(
 
 def decide(claim: Claim, deadline: float, algebra: bool = True, most_boxes: float = math.inf) -> Verdict:
     """Each method has a turn. Turns are counted in boxes, so their order is the same on every machine."""
-    domain = Domain(claim.formula, claim.hypotheses, claim.integers)
+    domain = claim.domain()
     if domain.is_empty:
         raise ValueError(f"the range is empty: no point has {', '.join(map(str, claim.hypotheses))}")
-    algebraic = all(map(_is_algebraic, (claim.formula, *claim.hypotheses)))
-    if algebra and algebraic and (verdict := _by_algebra(claim)) is not None:
+    algebraic = all(map(is_algebraic, (claim.formula, *claim.hypotheses)))
+    if algebra and algebraic and (verdict := by_algebra(claim, deadline)) is not None:
         return verdict
     g, parts = domain.graph, dict[Node, Formula]()
     for part, need in requirements(claim.formula):
@@ -72,41 +68,31 @@ def decide(claim: Claim, deadline: float, algebra: bool = True, most_boxes: floa
     parts.pop(g.true, None)
     search = Search(domain, g.read(claim.formula), list(parts))
 
-    def holds(part: Claim) -> bool:
-        if time.monotonic() >= deadline or Domain(part.formula, part.hypotheses, part.integers).is_empty:
+    def holds(piece: Claim) -> bool:
+        if seconds_left(deadline) <= 0 or piece.domain().is_empty:
             return False
-        return decide(part, deadline, algebra, _BOXES_FOR_A_PART).status in _TRUE
+        return decide(piece, deadline, algebra, _BOXES_FOR_A_PART).status in _TRUE
 
     for text, pieces in inductions(claim, domain):
         if all(map(holds, pieces)):
             return _verdict(claim, Step("induction", text))
     search.run(deadline, _BOXES_BEFORE_CONTACT)
-    if not search.is_over and (found := contact(domain, claim.formula, list(parts), deadline)):
+    if not search.is_over and (found := contact(domain, claim.formula, search.needs, deadline)):
         return _by_contact(claim, *found)
     search.run(deadline, _BOXES_BEFORE_ALGEBRA)
-    if not search.left or search.counterexample is not None or search.gap:
-        return _outcome(claim, search.run(deadline, most_boxes), list(parts.values()))
-    if algebra and (verdict := _exactly(claim, domain, deadline, algebraic)) is not None:
-        return verdict
-    ends = _closed_ends(domain)
-    faces = [(x.value, _given(claim, node("==", x, end))) for x, _, end in ends]
-    for name in concave_in(domain, claim.formula, list(parts), deadline):
-        if len(pair := [face for x, face in faces if x == name]) == 2 and all(map(holds, pair)):
-            text = f"The gap between the sides is concave in {name}, and the claim holds at both its ends."
-            return _verdict(claim, Step("faces", text))
-    if algebra and faces and time.monotonic() < deadline:
-        # Algebra is often stopped only by a power of 0 on a face.
-        inner = _given(claim, *(node(sign, x, end) for x, sign, end in ends))
-        verdict = _exactly(inner, Domain(inner.formula, inner.hypotheses, inner.integers), deadline)
-        if verdict is not None and verdict.status in _TRUE and all(holds(face) for _, face in faces):
-            text = "The claim holds inside the range, and at each closed end of a real variable."
+    if search.left and search.counterexample is None and not search.gap:
+        if algebra and (verdict := _exactly(claim, domain, deadline, algebraic)) is not None:
+            return verdict
+        if text := _by_faces(claim, search, holds, deadline, algebra):
             return _verdict(claim, Step("faces", text))
     return _outcome(claim, search.run(deadline, most_boxes), list(parts.values()))
 
 
 def _exactly(claim: Claim, domain: Domain, deadline: float, tried: bool = False) -> Verdict | None:
     """A verdict by algebra on the claim, unless that was `tried`, or on one of its derivatives."""
-    if not tried and (verdict := _by_algebra(claim)) is not None:
+    if seconds_left(deadline) <= 0:
+        return None
+    if not tried and (verdict := by_algebra(claim, deadline)) is not None:
         return verdict
     found = algebraic_contact(domain, claim, deadline)
     return _by_contact(claim, *found) if found else None
@@ -115,6 +101,24 @@ def _exactly(claim: Claim, domain: Domain, deadline: float, tried: bool = False)
 def _by_contact(claim: Claim, variable: str, order: int) -> Verdict:
     text = f"The two sides meet to order {order} in {variable}, and that derivative keeps its sign."
     return _verdict(claim, Step("contact", text))
+
+
+def _by_faces(
+    claim: Claim, search: Search, holds: Callable[[Claim], bool], deadline: float, algebra: bool
+) -> str:
+    """The reason for which the claim follows from its faces; empty if none is found."""
+    ends = _closed_ends(search.domain)
+    faces = [(x.value, claim.given(node("==", x, end))) for x, _, end in ends]
+    for name in concave_in(search.domain, claim.formula, search.needs, deadline):
+        if len(pair := [face for x, face in faces if x == name]) == 2 and all(map(holds, pair)):
+            return f"The gap between the sides is concave in {name}, and the claim holds at both its ends."
+    if algebra and faces:
+        # Algebra is often stopped only by a power of 0 on a face.
+        inner = claim.given(*(node(sign, x, end) for x, sign, end in ends))
+        verdict = _exactly(inner, inner.domain(), deadline)
+        if verdict is not None and verdict.status in _TRUE and all(holds(face) for _, face in faces):
+            return "The claim holds inside the range, and at each closed end of a real variable."
+    return ""
 
 
 def _closed_ends(domain: Domain) -> list[tuple[Formula, str, Formula]]:
@@ -128,38 +132,8 @@ def _closed_ends(domain: Domain) -> list[tuple[Formula, str, Formula]]:
     ]
 
 
-def _given(claim: Claim, *hypotheses: Formula) -> Claim:
-    return replace(claim, hypotheses=(*claim.hypotheses, *hypotheses))
-
-
-def _is_algebraic(formula: Formula) -> bool:
-    def is_small_power(x: Formula) -> bool:
-        return (
-            x.op == "^"
-            and x.args[1].op == "number"
-            and sum(map(abs, x.args[1].value.as_integer_ratio())) <= _SMALL_POWER
-        )
-
-    return all(x.op in _ALGEBRAIC or is_small_power(x) for x in formula.walk())
-
-
-def _by_algebra(claim: Claim) -> Verdict | None:
-    """The verdict of `rates.prove`, if it has one."""
-    try:
-        verdict = prove(claim.formula, assume=claim.hypotheses, integers=sorted(claim.integers))
-    except FormulaError:  # too large for exact algebra
-        return None
-    points = {
-        field: {x: int(value) if x in claim.integers else value for x, value in point.items()}
-        for field in ("counterexample", "undefined_at")
-        if (point := getattr(verdict, field))
-    }
-    return replace(verdict, **points) if verdict.status != "unknown" or points else None  # type: ignore[arg-type]
-
-
 def _verdict(claim: Claim, reason: Step, **found: Any) -> Verdict:
-    lines = [*map(str, claim.hypotheses), *(f"{x} whole" for x in sorted(claim.integers))]
-    given = (Step("hypothesis", f"Assume {', '.join(lines)}.", status="proved"),) if lines else ()
+    given = hypothesis_steps(claim.hypotheses, claim.integers)
     return Verdict(reason.status, str(claim.formula), replace(reason, parents=given), **found)
 
 
@@ -198,4 +172,4 @@ def _outcome(claim: Claim, search: Search, parts: list[Formula]) -> Verdict:
 
 def _value(end: Node) -> Fraction | Any:
     """A Fraction, or a SymPy number such as pi/2."""
-    return end.data if end.op == "number" else symbolic(end, {})
+    return end.data if end.op == "number" else load(f"{__package__}.symbolic").symbolic(end, {})

@@ -1,14 +1,13 @@
 """The best constant in an inequality, between a value that is refuted and one that is certified."""
 
 import math
-import time
-from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
+from ..clock import Deadline, seconds_left
 from ..exact import Real, ball_arithmetic, brief, positive, round_down, round_up
 from ..formulas.tree import Formula, node, number
-from ..rates.problem import Several, Source, read_name
+from ..rates.inputs import Several, Source, read_name
 from ..rates.verdict import Verdict
 from ..results import Bounds, Step
 from ..results.questions import remembered
@@ -47,7 +46,7 @@ def best_constant(
     >>> best_constant("log(1 + x) <= C sqrt(x)", over={"x": "[0, oo)"})
     least C with log(1 + x) <= C sqrt(x): [0.80474..., 0.80474...] (certified)
     """
-    deadline = time.monotonic() + float(positive(time_limit, "time_limit"))
+    deadline = Deadline.after(float(positive(time_limit, "time_limit")))
     width, read = positive(tolerance, "tolerance"), read_claim(claim, over, assume, integers, free=constant)
     if constant is None:
         constant = read.unranged[0] if len(read.unranged) == 1 and "C" not in read.formula.names else "C"
@@ -68,9 +67,9 @@ def best_constant(
 def _direction(claim: Claim, name: Formula, deadline: float) -> tuple[Claim, Domain, int]:
     """The claim with the constant's range, and 1 or -1 as it gets easier or harder with the constant."""
     ranged = any(name.value in h.names for h in claim.hypotheses)
-    above_zero = replace(claim, hypotheses=(*claim.hypotheses, node(">", name, number(0))))
+    above_zero = claim.given(node(">", name, number(0)))
     for attempt in [claim] if ranged else [claim, above_zero]:
-        domain = Domain(attempt.formula, attempt.hypotheses, attempt.integers)
+        domain = attempt.domain()
         if domain.is_empty:
             raise ValueError("the range is empty")
         g = domain.graph
@@ -81,8 +80,7 @@ def _direction(claim: Claim, name: Formula, deadline: float) -> tuple[Claim, Dom
         needs = [g.read(need) for _, need in requirements(claim.formula)]
         for sign in (1, -1):
             easier = g.apply(">=", g.combination([(slope, sign)]))
-            now = time.monotonic()
-            if Search(domain, easier, needs).run(now + (deadline - now) / 4).succeeded:
+            if Search(domain, easier, needs).run(Deadline.after(seconds_left(deadline) / 4)).succeeded:
                 return attempt, domain, sign
     raise ValueError(
         f"the claim was not shown to have a value throughout and to get easier in one direction of "
@@ -103,12 +101,12 @@ class _Bisection:
     def run(self, width: Fraction, deadline: float) -> None:
         # Between the least and the largest value left undecided, no more trials are made.
         open_low = open_high = None
-        side, now = self.domain.box[self.name.value], time.monotonic()
+        side = self.domain.box[self.name.value]
         if self.held is not None and not (side.high_open if self.sign > 0 else side.low_open):
-            verdict = self._decide(self.held, now + (deadline - now) / 8)
+            verdict = self._decide(self.held, deadline)
             self.evidence[verdict.status] = verdict
             self.failed = self.held if verdict.status == "refuted" else self.failed
-        while (now := time.monotonic()) < deadline:
+        while seconds_left(deadline) > 0:
             gaps = (
                 [(self.failed, self.held)]
                 if open_low is None
@@ -118,7 +116,7 @@ class _Bisection:
             if not trials:
                 return
             for trial in trials:
-                verdict = self._decide(trial, now + (deadline - now) / 8)
+                verdict = self._decide(trial, deadline)
                 if verdict.status == "unknown":
                     open_low = trial if open_low is None else min(trial, open_low)
                     open_high = trial if open_high is None else max(trial, open_high)
@@ -144,16 +142,11 @@ class _Bisection:
         return cut.data if cut and abs(cut.data) < _LARGEST else None
 
     def _decide(self, trial: Fraction, deadline: float) -> Verdict:
+        """A trial gets a share of the time, since one that is near the constant may never end."""
         value = number(self.sign * trial)
-
-        def put(x: Formula) -> Formula:
-            if self.name.value not in x.names:
-                return x
-            return value if x.op == "name" else replace(x, args=tuple(map(put, x.args)))
-
         others = tuple(h for h in self.claim.hypotheses if self.name.value not in h.names)
-        fixed = Claim(put(self.claim.formula), others, self.claim.integers)
-        return decide(fixed, deadline, algebra=False)
+        fixed = Claim(self.claim.formula.with_value(self.name.value, value), others, self.claim.integers)
+        return decide(fixed, Deadline.after(seconds_left(deadline) / 8), algebra=False)
 
     def bounds(self) -> Bounds:
         with ball_arithmetic():

@@ -4,20 +4,22 @@ If g and its first k - 1 derivatives by x vanish at x = a, then g has the sign o
 derivative somewhere between. That derivative is often far easier to bound than g.
 """
 
-import time
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
+from ..clock import seconds_left
 from ..exact import ball_arithmetic
 from ..formulas.tree import Formula, node, number
+from .algebra import by_algebra, written
 from .arithmetic import ZERO
 from .boxes import values_on
 from .conditions import smoothness
 from .derivatives import derivative
 from .domain import Domain
-from .graph import Graph, Node
+from .graph import Graph
+from .nodes import Node
 from .reading import Claim
 from .search import Search
-from .writing import is_proved, written
 
 _HIGHEST_ORDER = 8
 _HIGHEST_ALGEBRAIC_ORDER = 4
@@ -27,7 +29,7 @@ _MOST_BOXES = 150
 def contact(domain: Domain, formula: Formula, needs: list[Node], deadline: float) -> tuple[str, int] | None:
     """The variable and the order k with which the theorem proves the claim, if it does."""
     for name, gap, smooth in _directions(domain, formula):
-        anchors = (a for a in _plain_anchors(domain, name) if _lies_within(domain, a, name))
+        anchors = _plain_anchors(domain, name)
         for order, statement in _reductions(domain, gap, name, anchors, domain.graph.one, _HIGHEST_ORDER):
             if Search(domain, statement, needs + smooth).run(deadline, _MOST_BOXES).succeeded:
                 return name, order
@@ -39,14 +41,16 @@ def algebraic_contact(domain: Domain, claim: Claim, deadline: float) -> tuple[st
     g = domain.graph
 
     def proves(statement: Formula | None) -> bool:
-        return time.monotonic() < deadline and is_proved(statement, claim.hypotheses, sorted(claim.integers))
+        if statement is None or seconds_left(deadline) <= 0:
+            return False
+        verdict = by_algebra(replace(claim, formula=statement), deadline)
+        return verdict is not None and verdict.status == "proved"
 
     for name, gap, smooth in _directions(domain, claim.formula):
-        anchors = [a for a in _plain_anchors(domain, name) if _lies_within(domain, a, name)]
+        anchors = _plain_anchors(domain, name)
         root = _root(g, derivative(g, gap, name), g.zero, name)
-        anchors += (
-            [root] if root and root not in anchors and _stays_within(domain, root, name, proves) else []
-        )
+        if root and root not in anchors and _stays_within(domain, root, name, proves):
+            anchors.append(root)
         with ball_arithmetic():
             side = domain.box[name]
             is_positive = side.interval()[0] > ZERO or (side.low is g.zero and side.low_open)
@@ -84,7 +88,8 @@ def _directions(domain: Domain, formula: Formula) -> Iterator[tuple[str, Node, l
 
 def _plain_anchors(domain: Domain, name: str) -> list[Node]:
     g, side = domain.graph, domain.box[name]
-    return [a for a in dict.fromkeys([*domain.anchors[name], g.zero, g.one, side.low, side.high]) if a]
+    anchors = dict.fromkeys([*domain.anchors[name], g.zero, g.one, side.low, side.high])
+    return [anchor for anchor in anchors if anchor and _lies_within(domain, anchor, name)]
 
 
 def _reductions(

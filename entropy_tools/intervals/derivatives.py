@@ -4,7 +4,8 @@ Across a corner the first derivative encloses both slopes. Across a jump, and wh
 known, a derivative is the whole line. So Taylor's theorem holds with these enclosures.
 """
 
-from .graph import Graph, Node
+from .graph import Graph
+from .nodes import Node
 
 
 def derivative(graph: Graph, x: Node, name: str) -> Node:

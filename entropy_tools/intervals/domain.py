@@ -6,14 +6,16 @@ from fractions import Fraction
 from functools import cache
 
 from ..exact import ball_arithmetic
+from ..formulas.evaluation import fraction
 from ..formulas.tree import Formula
-from .arithmetic import ZERO, fraction, is_bounded
-from .boxes import Box, Side, values_on
+from .arithmetic import ZERO, is_bounded
+from .boxes import Box, Side, cut_of, values_on
 from .conditions import requirements
-from .evaluation import Values
-from .graph import Graph, Node
+from .evaluation import Values, constant
+from .graph import Graph
 from .identities import Identities
 from .monomials import Monomials
+from .nodes import Node
 
 _MOST_ANCHORS = 6
 _MOST_WRITTEN_TERMS = 100
@@ -45,7 +47,11 @@ class Domain:
             needs = [g.read(need) for _, need in requirements(claim)]
             parts = list(_parts([g.read(claim), self.inside, *needs]))
             self.constants = self._constants(parts)
+        self.cut = cache(self._cut)
         self.anchors = {name: self._anchors(name, parts) for name in names}
+
+    def _cut(self, side: Side, bits: int) -> Node | None:
+        return cut_of(self.graph, side, self.constants)
 
     def _specialised(self, x: Node, *fixed: tuple[str, Node]) -> Node:
         return self.graph.substitute(x, dict(fixed), _MOST_WRITTEN_TERMS) if fixed or x.has_sums else x
@@ -89,7 +95,7 @@ class Domain:
             end, strict = g.number(up if from_below else down), False
         old, was_open = (side.low, side.low_open) if from_below else (side.high, side.high_open)
         if old is not None:
-            gain = Values({})(g.subtract(end, old) if from_below else g.subtract(old, end))
+            gain = constant(g.subtract(end, old) if from_below else g.subtract(old, end))
             if not gain[0] > ZERO and end is not old:
                 return exact and gain[1] < ZERO
             strict |= end is old and was_open
@@ -100,7 +106,7 @@ class Domain:
         )
         self.box[name] = side
         if side.low and side.high:
-            width = Values({})(g.subtract(side.high, side.low))
+            width = constant(g.subtract(side.high, side.low))
             self.is_empty |= width[1] < ZERO or (side.is_point and (side.low_open or side.high_open))
             if not (self.is_empty or side.is_point or width[0] > ZERO):
                 raise ValueError(f"the ends of the range of {name!r} cannot be told apart")
@@ -111,7 +117,7 @@ class Domain:
         found = [g.pi] if any(x.op in ("sin", "cos", "tan") for x in parts) else []
         found += [x for x in parts if not x.names and x.op in ("pi", "exp", "log", "^")]
         found += [g.apply("exp", g.one)] if any(x.op in ("log", "^") for x in parts) else []
-        moderate = [x for x in dict.fromkeys(found) if all(2.0**-20 < end < 2**20 for end in Values({})(x))]
+        moderate = [x for x in dict.fromkeys(found) if all(2.0**-20 < end < 2**20 for end in constant(x))]
         return [y for x in moderate[:_MOST_ANCHORS] for y in (x, g.divide(g.one, x))]
 
     def _anchors(self, name: str, parts: list[Node]) -> list[Node]:

@@ -1,55 +1,51 @@
 """The values of nodes on one box. Call these inside `ball_arithmetic`."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
 
 from flint import arb, ctx
 
-from .arithmetic import LINE, ONE, TOP, ZERO, Interval, add, between, hull, multiply, up, whole_power
+from ..formulas.logic import decided, joined
+from .arithmetic import LINE, NOUGHT, TOP, UNIT, ZERO, Interval, add, between, hull, multiply, up, whole_power
 from .functions import TABLE, floor, small_integer
-from .graph import Node
+from .nodes import Node
 
-#: The signs of its argument under which each relation holds.
-ALLOWED = {">": {1}, ">=": {0, 1}, "==": {0}, "!=": {-1, 1}}
 #: A sum with more terms is enclosed in blocks.
 MOST_TERMS = 20_000
 _BLOCKS = 64
 _MOST_KEPT = 200_000
-_NOTHING, _UNIT = (ZERO, ZERO), (ONE, ONE)
 
 
 def signs_of(interval: Interval) -> set[int]:
     low, high = interval
+    if low > ZERO:
+        return {1}
     return {sign for sign, occurs in ((-1, low < ZERO), (0, low <= ZERO <= high), (1, high > ZERO)) if occurs}
 
 
-def decided(relation: str, signs: set[int]) -> bool | None:
-    """The truth of `x relation 0` for an x with one of these signs."""
-    return True if signs <= ALLOWED[relation] else None if signs & ALLOWED[relation] else False
-
-
-def joined(op: str, parts: Iterable[bool | None]) -> bool | None:
-    """The conjunction or disjunction of truths that may be open."""
-    decisive, is_open = op == "or", False
-    for part in parts:
-        if part is decisive:
-            return decisive
-        is_open |= part is None
-    return None if is_open else not decisive
-
-
 @lru_cache(maxsize=4096)
-def _constants(x: Node, bits: int) -> list[Interval]:
+def _weights(x: Node, bits: int) -> list[Interval]:
+    """The weights of a sum, or the value of a number."""
     values = [x.data] if isinstance(x.data, Fraction) else x.data
-    return [_UNIT if value == 1 else between(value, value) for value in values]
+    return [UNIT if value == 1 else between(value, value) for value in values]
 
 
 @lru_cache(maxsize=8)
 def _partial_sums(term: Node, start: int, bits: int) -> list[Interval]:
     """A list that `Values` extends, so that a sum is not begun again for each upper limit."""
-    return [_NOTHING]
+    return [NOUGHT]
+
+
+def constant(x: Node) -> Interval:
+    """The enclosure of a node without variables."""
+    return _weights(x, ctx.prec)[0] if x.op == "number" else _evaluated(x, ctx.prec)
+
+
+@lru_cache(maxsize=256)
+def _evaluated(x: Node, bits: int) -> Interval:
+    return Values({})(x)
 
 
 class Values:
@@ -69,25 +65,22 @@ class Values:
         op, args = x.op, x.args
         if op == "+":
             total = None
-            for term, weight in zip(args, _constants(x, ctx.prec), strict=True):
-                part = (
-                    weight
-                    if term.op == "number"
-                    else self(term)
-                    if weight is _UNIT
-                    else multiply(weight, self(term))
-                )
+            for term, weight in zip(args, _weights(x, ctx.prec), strict=True):
+                part = self(term)
+                if weight is not UNIT:
+                    part = weight if part is UNIT else multiply(weight, part)
                 total = part if total is None else add(total, part)
-            return total or _NOTHING
+            return total or NOUGHT
         if op == "*":
-            product = whole_power(self(args[0]), x.data[0])
-            for factor, power in zip(args[1:], x.data[1:], strict=True):
-                product = multiply(product, whole_power(self(factor), power))
-            return product
+            product = None
+            for factor, power in zip(args, x.data, strict=True):
+                part = self(factor) if power == 1 else whole_power(self(factor), power)
+                product = part if product is None else multiply(product, part)
+            return product or UNIT
         if op == "name":
             return self.box[x.data]
         if op == "number":
-            return _constants(x, ctx.prec)[0]
+            return _weights(x, ctx.prec)[0]
         if op == "line":
             return LINE
         if op in TABLE:
@@ -113,7 +106,7 @@ class Values:
                 for k in range(start + len(partial) - 1, start + most):
                     partial.append(add(partial[-1], Values({x.data: (arb(k), arb(k))}, 100)(term)))
                 return hull(partial[least : most + 1])
-        total = _NOTHING
+        total = NOUGHT
         for inner, count in self._blocks(x):
             total = add(total, multiply(count, inner(term)))
         return total

@@ -2,18 +2,22 @@
 
 import copy
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
 
 from ..exact import ball_arithmetic, rational, round_down, round_up
 from ..formulas.parsing import parse_expression
-from .arithmetic import between
+from ..formulas.tree import Formula
+from ..formulas.vocabulary import infinity
+from ..rates.inputs import Several, read_names
+from .arithmetic import LINE, Interval, between
 from .conditions import requirements, smoothness
 from .derivatives import derivative
 from .evaluation import Values
 from .graph import Graph
+from .nodes import Node
 
 Box: TypeAlias = Mapping[str, Any]
 
@@ -52,14 +56,22 @@ class Expression:
     Enclosure(lower=-inf, upper=inf, defined=None, doubt='1/(x - 1)')
     """
 
-    def __init__(self, source: Any, integers: Collection[str] = ()) -> None:
+    def __init__(self, source: Any, integers: Several = ()) -> None:
         self.formula = parse_expression(source)
         self.variables = tuple(sorted(self.formula.names))
-        self.integers = (integers,) if isinstance(integers, str) else tuple(integers)
+        self.integers = tuple(name.value for name in read_names(integers, "integers"))
+        self._constants = {part.text for part in self.formula.walk() if part.op in ("E", "pi")}
         self._graph = Graph(self.integers)
         self._node = self._graph.read(self.formula)
-        self._needs = [(str(part), self._graph.read(need)) for part, need in requirements(self.formula)]
+        self._needs = self._open(requirements(self.formula))
         self._orders: tuple[str, ...] = ()
+
+    def _open(self, needs: Iterable[tuple[Formula, Formula]]) -> list[tuple[str, Node]]:
+        """The needs with their parts, but for those such as 1 + x^2 > 0 that hold on every box."""
+        everywhere = Values(dict.fromkeys(self.variables, LINE))
+        read = [(part, self._graph.read(need)) for part, need in needs]
+        with ball_arithmetic(64):
+            return [(str(part), need) for part, need in read if need.has_sums or not everywhere.truth(need)]
 
     def __repr__(self) -> str:
         orders = f".derivative({', '.join(map(repr, self._orders))})" if self._orders else ""
@@ -73,34 +85,50 @@ class Expression:
                 raise ValueError(f"there is no derivative by the integer variable {name!r}")
             result._node = derivative(self._graph, result._node, name)
             if name not in result._orders:
-                smooth = [
-                    (str(part), self._graph.read(need)) for part, need in smoothness(self.formula, name)
-                ]
-                result._needs = result._needs + smooth
+                result._needs = result._needs + self._open(smoothness(self.formula, name))
             result._orders += (name,)
         return result
 
     def enclose(self, box: Box, bits: int = 64) -> Enclosure:
-        """`box` maps each variable to a number or to (low, high). Ends are read exactly and may be inf."""
+        """`box` maps each variable to a number or to (low, high). Ends are read exactly and may be "oo"."""
+        if not hasattr(box, "items"):
+            raise TypeError("the box must map each variable to its range, as in {'x': (0, 1)}")
         sides = {str(name): side for name, side in box.items()}
+        if clashes := self._constants.intersection(sides):
+            raise ValueError(f"{min(clashes)!r} is a constant in {self.formula.quoted}: rename the variable")
         with ball_arithmetic(bits):
-            values = Values({name: between(*_side(sides, name)) for name in self.variables})
+            values = Values({name: self._side(sides, name) for name in self.variables})
             low, high = values(self._node)
-            truths = [(values.truth(need), part) for part, need in self._needs]
-        failures = [pair for pair in truths if pair[0] is False] or [pair for pair in truths if not pair[0]]
-        return Enclosure(round_down(low), round_up(high), *(failures[0] if failures else ()))
+            defined, doubt = self._definedness(values)
+        return Enclosure(round_down(low), round_up(high), defined, doubt)
+
+    def _side(self, box: Box, name: str) -> Interval:
+        if name not in box:
+            raise ValueError(f"the box has no range for {name!r}")
+        side = box[name]
+        ends = side if isinstance(side, tuple | list) or getattr(side, "ndim", 0) > 0 else (side, side)
+        if len(ends) != 2:
+            raise ValueError(f"the range of {name!r} must be a number or (low, high)")
+        low, high = _end(ends[0], name), _end(ends[1], name)
+        if low > high or low == math.inf or high == -math.inf:
+            raise ValueError(f"the range of {name!r} is empty")
+        if name in self.integers and low > -math.inf and math.ceil(low) > high:
+            raise ValueError(f"the range of {name!r} has no whole number")
+        return between(low, high)
+
+    def _definedness(self, values: Values) -> tuple[bool | None, str]:
+        """False with the first part that has no value, or else None with the first that may have none."""
+        doubts = []
+        for part, need in self._needs:
+            if (met := values.truth(need)) is False:
+                return False, part
+            if met is None:
+                doubts.append(part)
+        return (None, doubts[0]) if doubts else (True, "")
 
 
-def _side(box: Box, name: str) -> tuple[Fraction | float, Fraction | float]:
-    if name not in box:
-        raise ValueError(f"the box has no range for {name!r}")
-    ends = box[name] if isinstance(box[name], tuple | list) else (box[name], box[name])
-    if len(ends) != 2:
-        raise ValueError(f"the range of {name!r} must be a number or (low, high)")
+def _end(end: Any, name: str) -> Fraction | float:
     # A float is exact as it stands, and may be infinite; NaN is left for `rational` to refuse.
-    low, high = (
-        end if isinstance(end, float) and end == end else rational(end, f"an end of {name}") for end in ends
-    )
-    if low > high or low == math.inf or high == -math.inf:
-        raise ValueError(f"the range of {name!r} is empty")
-    return low, high
+    if isinstance(end, float) and end == end:
+        return end
+    return infinity(end) or rational(end, f"an end of {name}")

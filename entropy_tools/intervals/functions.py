@@ -9,13 +9,13 @@ from .arithmetic import (
     LINE,
     ONE,
     TOP,
+    UNIT,
     ZERO,
     Interval,
     absolute,
     add,
     around,
     down,
-    hull,
     increasing,
     is_bounded,
     meet,
@@ -26,7 +26,8 @@ from .arithmetic import (
     whole_power,
 )
 
-_UNIT, _SIGNS = (ONE, ONE), (arb(-1), ONE)
+_SIGNS = (arb(-1), ONE)
+_HALF, _OVER_A_PERIOD = arb(0.5), arb(7)
 #: Gamma falls, then rises on x > 0. Its least value, 0.88560..., is taken at 1.46163...
 _GAMMA_TURN, _GAMMA_LEAST = (arb(1.4616), arb(1.4617)), arb(0.8856)
 
@@ -41,13 +42,14 @@ def _ball(x: Interval) -> arb:
     return x[0].union(x[1])
 
 
-def _wave(f: Callable[[arb], arb], crest: float) -> Callable[[Interval], Interval]:
+def _wave(f: Callable[[arb], arb], crest: arb) -> Callable[[Interval], Interval]:
     """sin or cos, which is 1 at (crest + 2k) pi and -1 half way between."""
 
     def enclose(x: Interval) -> Interval:
-        if not x[1] - x[0] < 7:
+        if not x[1] - x[0] < _OVER_A_PERIOD:
             return _SIGNS
-        low, high = hull([around(f(x[0])), around(f(x[1]))])
+        (a, b), (c, d) = around(f(x[0])), around(f(x[1]))
+        low, high = min(a, c), max(b, d)
         pi = arb.pi()
         first, last = down(x[0] / pi - crest).ceil(), up(x[1] / pi - crest).floor()
         if not (first.is_exact() and last.is_exact()) or first < last:
@@ -59,7 +61,7 @@ def _wave(f: Callable[[arb], arb], crest: float) -> Callable[[Interval], Interva
     return enclose
 
 
-sin, cos = _wave(arb.sin, 0.5), _wave(arb.cos, 0)
+sin, cos = _wave(arb.sin, _HALF), _wave(arb.cos, ZERO)
 
 
 def tan(x: Interval) -> Interval:
@@ -87,7 +89,7 @@ def power(base: Interval, exponent: Interval) -> Interval:
     base = max(base[0], ZERO), max(base[1], ZERO)
     if base[1].is_zero():
         return (ZERO, ZERO) if exponent[0] > ZERO else (ZERO, TOP)
-    if exponent[0] == exponent[1] == 0.5:
+    if exponent[0] == exponent[1] == _HALF:
         return sqrt(base)
     return exp(multiply(exponent, log(base)))
 
@@ -118,7 +120,7 @@ def binomial(top: Interval, k: Interval) -> Interval:
     if whole is not None and whole < 0:
         return ZERO, ZERO
     if whole is not None and (top[0] == top[1] or top[0] >= whole - 1):
-        return increasing(lambda t: t.bin(whole))(top) if whole else _UNIT
+        return increasing(lambda t: t.bin(whole))(top) if whole else UNIT
     if whole is not None and whole <= 200:
         product = around(1 / arb.fac_ui(whole))
         for j in range(whole):
@@ -126,8 +128,8 @@ def binomial(top: Interval, k: Interval) -> Interval:
         return product
     if not top[0] > -1:
         return LINE
-    result = gamma(add(top, _UNIT))
-    for x in (add(k, _UNIT), add(subtract(top, k), _UNIT)):
+    result = gamma(add(top, UNIT))
+    for x in (add(k, UNIT), add(subtract(top, k), UNIT)):
         inverse = whole_power(gamma(x), -1) if x[0] > ZERO else around(_ball(x).rgamma())
         result = multiply(result, inverse)
     return result
@@ -149,7 +151,6 @@ def whole_binomial(top: Interval, k: Interval) -> Interval:
 
 TABLE: dict[str, Callable[..., Interval]] = {
     "pi": lambda: around(arb.pi()),
-    "line": lambda: LINE,
     "exp": exp,
     "log": log,
     # In the derivative of a power by its exponent, where the base may be negative.

@@ -12,121 +12,23 @@ from typing import Any
 
 from flint import fmpz
 
+from ..formulas.evaluation import AT_ZERO, rational_root
+from ..formulas.logic import RELATION_OF, SIGNS
 from ..formulas.tree import Formula
+from .nodes import Node, Polynomials
 
-_MOST_BITS = 20_000
-_AT_ZERO = {"exp": 1, "cos": 1, "cosh": 1, "sin": 0, "tan": 0, "atan": 0, "sinh": 0, "tanh": 0}
+_LARGEST_BINOMIAL = 20_000
 #: sin(k pi / 12) = sqrt(square) for these k.
 _SINE_SQUARES = {0: Fraction(0), 2: Fraction(1, 4), 3: Fraction(1, 2), 4: Fraction(3, 4), 6: Fraction(1)}
 
 
-class Node:
-    """`op(*args)`. Beside the names in `functions.TABLE`:
-
-    | op | args | data |
-    |---|---|---|
-    | "number", "name" | none | the Fraction, the name |
-    | "+" | terms | their rational weights |
-    | "*" | factors | their whole powers |
-    | "sum", "forall" | term or statement, first, last | the name of the index |
-    | "kink", "jump" | u, the value for u >= 0, the value for u <= 0 | |
-    | "cases", "broken cases" | statement, its value, the other value | |
-    | ">", ">=", "==", "!=" | one, compared with 0 | |
-    | "integer"; "and", "or" | one; statements | whether it must be whole; |
-    """
-
-    __slots__ = ("args", "data", "has_cases", "has_sums", "names", "op", "rank", "whole")
-
-    def __init__(self, op: str, args: tuple["Node", ...], data: Any, rank: int, whole: bool) -> None:
-        self.op, self.args, self.data, self.rank, self.whole = op, args, data, rank, whole
-        self.has_cases: bool = op == "cases" or any(arg.has_cases for arg in args)
-        self.has_sums: bool = op in ("sum", "forall") or any(arg.has_sums for arg in args)
-        names = frozenset([data] if op == "name" else ()).union(*(arg.names for arg in args))
-        self.names: frozenset[str] = names - {data} if op in ("sum", "forall") else names
-
-
-class Graph:
-    """Builds nodes. `whole` marks a node whose values are integers when those of `integers` are."""
+class Graph(Polynomials):
+    """Builds nodes of every operation, with exact values folded in."""
 
     def __init__(self, integers: Collection[str] = ()) -> None:
-        self.integers = set(integers)
-        self.nodes: dict[Any, Node] = {}
+        super().__init__(integers)
         self.derivatives: dict[tuple[Node, str], Node] = {}
-        self.zero, self.one, self.pi = self.number(0), self.number(1), self.node("pi")
-        self.true, self.false = self.node("and"), self.node("or")
-
-    def node(self, op: str, *args: Node, data: Any = None, whole: bool = False) -> Node:
-        key = op, args, data
-        if key not in self.nodes:
-            self.nodes.setdefault(key, Node(op, args, data, len(self.nodes), whole))
-        return self.nodes[key]
-
-    def number(self, value: int | Fraction) -> Node:
-        return self.node("number", data=Fraction(value), whole=value.denominator == 1)
-
-    def name(self, name: str) -> Node:
-        return self.node("name", data=name, whole=name in self.integers)
-
-    def combination(self, terms: Iterable[tuple[Node, Any]]) -> Node:
-        """The sum of weight * term."""
-        weights: dict[Node, Fraction] = {}
-        for term, weight in terms:
-            for part, inner in self.terms(term):
-                weights[part] = weights.get(part, 0) + weight * inner
-        parts = sorted((part for part in weights if weights[part]), key=lambda part: part.rank)
-        if parts in ([], [self.one]):
-            return self.number(weights.get(self.one, 0))
-        if len(parts) == 1 and weights[parts[0]] == 1:
-            return parts[0]
-        whole = all(part.whole and weights[part].denominator == 1 for part in parts)
-        return self.node("+", *parts, data=tuple(weights[part] for part in parts), whole=whole)
-
-    def terms(self, x: Node) -> Iterable[tuple[Node, Fraction]]:
-        if x.op == "+":
-            return zip(x.args, x.data, strict=True)
-        return [(self.one, x.data) if x.op == "number" else (x, Fraction(1))]
-
-    def monomial(self, factors: Iterable[tuple[Node, int]]) -> Node:
-        """The product of factor ^ power."""
-        powers: dict[Node, int] = {}
-        scale, pending = Fraction(1), list(factors)
-        while pending:
-            x, power = pending.pop()
-            if x.op == "number" and _is_small(x.data, power) and (x.data or power >= 0):
-                scale *= x.data**power
-            elif x.op == "+" and len(x.args) == 1:
-                pending += [(self.number(x.data[0]), power), (x.args[0], power)]
-            elif x.op == "*":
-                pending += [(arg, power * inner) for arg, inner in zip(x.args, x.data, strict=True)]
-            else:
-                powers[x] = powers.get(x, 0) + power
-        for x, power in powers.items():
-            if x.op == "^" and not x.names and x.args[1].op == "number":  # sqrt(2)^2
-                turns, rest = divmod(power, x.args[1].data.denominator)
-                if turns and x.args[0].op == "number" and x.args[0].data > 0:
-                    taken = (x.args[0], turns * x.args[1].data.numerator)
-                    return self.monomial([(self.number(scale), 1), taken, *{**powers, x: rest}.items()])
-        parts = sorted((x for x in powers if powers[x]), key=lambda x: x.rank)
-        if not parts or (len(parts) == 1 and powers[parts[0]] == 1):
-            return self.combination([(parts[0] if parts else self.one, scale)])
-        whole = all(x.whole and powers[x] > 0 for x in parts)
-        product = self.node("*", *parts, data=tuple(powers[x] for x in parts), whole=whole)
-        return self.combination([(product, scale)])
-
-    def add(self, *terms: Node) -> Node:
-        return self.combination((term, 1) for term in terms)
-
-    def subtract(self, x: Node, y: Node) -> Node:
-        return self.combination([(x, 1), (y, -1)])
-
-    def negate(self, x: Node) -> Node:
-        return self.combination([(x, -1)])
-
-    def multiply(self, *factors: Node) -> Node:
-        return self.monomial((factor, 1) for factor in factors)
-
-    def divide(self, x: Node, y: Node) -> Node:
-        return self.monomial([(x, 1), (y, -1)])
+        self.pi, self.true, self.false = self.node("pi"), self.node("and"), self.node("or")
 
     def power(self, base: Node, exponent: Node) -> Node:
         if exponent.op == "number" and exponent.whole:
@@ -135,10 +37,9 @@ class Graph:
             return self.apply("exp", self.multiply(base.args[0], exponent))
         if base is self.one:
             return base
-        if base.op == exponent.op == "number" and base.data >= 0 and exponent.data.denominator < 100:
-            degree = exponent.data.denominator
-            root = Fraction(*(int(fmpz(part).root(degree)) for part in base.data.as_integer_ratio()))
-            if root**degree == base.data:
+        if base.op == exponent.op == "number":
+            root = rational_root(base.data, exponent.data.denominator)
+            if root is not None:
                 return self.monomial([(self.number(root), exponent.data.numerator)])
         return self.node("^", base, exponent)
 
@@ -197,7 +98,7 @@ class Graph:
                 return self.number(math.factorial(int(value) - 1))
             case "binomial" | "whole binomial" if args[1].op == "number" and args[1].whole:
                 k = int(args[1].data)
-                if k < 0 or (value is not None and x.whole and 0 <= value < _MOST_BITS):
+                if k < 0 or (value is not None and x.whole and 0 <= value < _LARGEST_BINOMIAL):
                     return self.number(math.comb(int(value or 0), k) if k >= 0 else 0)
                 if k <= 20:
                     factors = (self.subtract(x, self.number(j)) for j in range(k))
@@ -205,9 +106,12 @@ class Graph:
             case "sum" | "forall" if x is (self.zero if op == "sum" else self.true):
                 return x
             case ">" | ">=" | "==" | "!=" if value is not None:
-                holds = {">": value > 0, ">=": value >= 0, "==": value == 0, "!=": value != 0}[op]
-                return self.true if holds else self.false
-        return self.number(_AT_ZERO[op]) if x is self.zero and op in _AT_ZERO else None
+                return self.true if (value > 0) - (value < 0) in SIGNS[op] else self.false
+        return self.number(AT_ZERO[op]) if x is self.zero and op in AT_ZERO else None
+
+    def with_args(self, x: Node, args: Iterable[Node]) -> Node:
+        """The operation of x on other arguments, which need not be whole where its own are."""
+        return self.apply(x.op.removeprefix("whole "), *args, data=x.data)
 
     def substitute(self, x: Node, values: Mapping[str, Node], most_terms: int = 0) -> Node:
         """Put nodes for names, and write out each sum that has at most `most_terms` terms."""
@@ -232,7 +136,7 @@ class Graph:
                     places = ({y.data: self.number(k)} for k in range(first, last + 1))
                     parts = [self.substitute(args[0], place, share) for place in places]
                     return self.add(*parts) if y.op == "sum" else self.apply("and", *parts)
-            return self.apply(y.op.removeprefix("whole "), *args, data=y.data)
+            return self.with_args(y, args)
 
         return visit(x)
 
@@ -240,7 +144,11 @@ class Graph:
         """The node of an expression or statement; of the statement's negation if `holds` is False."""
         op, bound = formula.op, bound or {}
         if op in ("number", "name"):
-            return self.number(formula.value) if op == "number" else self._named(formula.value, bound)
+            return (
+                self.number(formula.value)
+                if op == "number"
+                else bound.get(formula.value) or self.name(formula.value)
+            )
         if op in ("sum", "forall"):
             # No user's name has a space, so nothing that is substituted later can be captured.
             index = f"index {len(bound)}"
@@ -257,12 +165,9 @@ class Graph:
         if op == "integer":
             return self.apply(op, *args, data=holds)
         if formula.is_statement:
-            op = op if holds else {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}[op]
+            op = op if holds else RELATION_OF[SIGNS[op] ^ {-1, 0, 1}]
             return self.apply(op.replace("<", ">"), self.subtract(*(args[::-1] if "<" in op else args)))
         return self._function(op, args)
-
-    def _named(self, name: str, bound: Mapping[str, Node]) -> Node:
-        return bound[name] if name in bound else self.name(name)
 
     def _function(self, op: str, args: list[Node]) -> Node:
         match op:
@@ -288,10 +193,3 @@ class Graph:
                     rest = self.apply("cases", condition, value, rest)
                 return rest
         return self.apply(op, *args)
-
-
-def _is_small(value: Fraction, power: int) -> bool:
-    return (
-        abs(power) < 2
-        or abs(power) * (max(abs(value.numerator), value.denominator) - 1).bit_length() < _MOST_BITS
-    )

@@ -1,7 +1,6 @@
 """Induction on the upper limit of a sum, for ranges that are too long to be added up."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from ..formulas.tree import Formula, named, node, number
 from .domain import Domain
@@ -37,7 +36,7 @@ def inductions(claim: Claim, domain: Domain) -> Iterator[tuple[str, list[Claim]]
         for start in (number(side.low.data + ahead) for ahead in _HEAD_STARTS):
             later = (*claim.hypotheses, node(">=", n, start), *before_last)
             steps = [Claim(statement, later, claim.integers) for statement in (*grows, step)]
-            base = replace(claim, hypotheses=(*claim.hypotheses, node("<=", n, start)))
+            base = claim.given(node("<=", n, start))
             text = f"The claim holds up to {n} = {start}, and each step from there to the next {n} keeps it."
             yield text, [*steps, base]
 
@@ -49,7 +48,7 @@ def _increment(x: Formula, n: Formula, grows: list[Formula]) -> Formula:
     if n.value not in x.names:
         return number(0)
     if all(part.op != "sum" for part in x.walk()):
-        return node("+", _put(x, n, after), node("-", x))
+        return node("+", x.with_value(n.value, after), node("-", x))
     if x.op in ("+", "-"):
         return node(x.op, *(_increment(arg, n, grows) for arg in x.args))
     if (x.op == "*" and len(moving) == 1) or (x.op == "/" and moving == [0]):
@@ -57,11 +56,6 @@ def _increment(x: Formula, n: Formula, grows: list[Formula]) -> Formula:
     if x.op != "sum" or moving != [3] or any(y.op == "sum" for arg in x.args for y in arg.walk()):
         raise _NotLinear
     term, index, first, last = x.args
-    newest = _put(last, n, after)
+    newest = last.with_value(n.value, after)
     grows += [node("==", newest, node("+", last, number(1))), node(">=", newest, first)]
-    return _put(term, index, newest)
-
-
-def _put(x: Formula, name: Formula, value: Formula) -> Formula:
-    """For a formula without sums, so no name is captured."""
-    return value if x == name else node(x.op, *(_put(y, name, value) for y in x.args)) if x.args else x
+    return term.with_value(index.value, newest)

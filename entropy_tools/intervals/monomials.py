@@ -10,7 +10,8 @@ from flint import arb
 from . import functions
 from .arithmetic import ONE, TOP, ZERO, Interval, add, around, between, multiply, reciprocal
 from .evaluation import Values
-from .graph import Graph, Node
+from .graph import Graph
+from .nodes import Node
 
 #: (a, b, c) stands for t^a log(t)^b log(log(t))^c. Tuples are ordered as these grow.
 Key: TypeAlias = tuple[Any, Any, int]
@@ -42,7 +43,7 @@ class Monomials:
         self._interned = cache(Monomial)
         self.times, self.power = cache(self._times), cache(self._power)
         self.product, self.total = cache(graph.multiply), cache(self._total)
-        self.at = cache(self._at)
+        self.at, self.plain = cache(self._at), cache(self._plain)
         self.one, self.inverse = self.of([]), graph.number(-1)
 
     def of(self, parts: Iterable[tuple[Key, Node]]) -> Monomial:
@@ -52,7 +53,7 @@ class Monomials:
         kept = sorted((key for key in weights if weights[key] is not self.graph.zero), reverse=True)
         return self._interned(tuple((key, weights[key]) for key in kept))
 
-    def plain(self, a: int | Fraction, b: int | Fraction = 0) -> Monomial:
+    def _plain(self, a: int | Fraction, b: int | Fraction = 0) -> Monomial:
         """t^a log(t)^b."""
         return self.of([(LOG, self.graph.number(a)), (LOG_LOG, self.graph.number(b))])
 

@@ -6,17 +6,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-import sympy as sp
-
 from ..formulas.parsing import parse_expression
 from ..formulas.tree import Formula, node, number, quote
-from ..rates.problem import Problem, Several, Source, read_name, several
+from ..formulas.vocabulary import infinity
+from ..rates.inputs import Inputs, Several, Source, read_name, several
+from .domain import Domain
 
 MOST_VARIABLES = 12
-_INFINITE = re.compile(r"\s*([-+\N{MINUS SIGN}]?)\s*(oo|inf|infty|infinity|∞)\s*", re.IGNORECASE)
 _BRACKETED = re.compile(r"\s*([\[(])(.*,.*)([\])])\s*", re.DOTALL)
 _LISTED = re.compile(r"\s*\{(.*)\}\s*", re.DOTALL)
 _CALLED = re.compile(r"(?<![^\W\d])[^\W\d]\w{0,99}(?=\()")
+_LATTICES = ("Naturals", "Naturals0", "Integers")
 
 
 @dataclass(frozen=True)
@@ -27,9 +27,16 @@ class Claim:
     #: The variables that have no range and occur in no hypothesis.
     unranged: tuple[str, ...] = ()
 
+    def given(self, *hypotheses: Formula) -> "Claim":
+        return replace(self, hypotheses=(*self.hypotheses, *hypotheses))
+
+    def domain(self) -> Domain:
+        return Domain(self.formula, self.hypotheses, self.integers)
+
     def require_ranges(self, but: str = "") -> None:
         """A missing range is more often a mistyped name than the whole line."""
-        for name in (quote(name) for name in self.unranged if name != but):
+        if missing := [name for name in self.unranged if name != but]:
+            name = quote(missing[0])
             raise ValueError(
                 f"over has no range for {name}; for the whole line, pass over={{{name}: ('-oo', 'oo')}}"
             )
@@ -53,22 +60,22 @@ def read_claim(claim: Source, over: Any, assume: Several, integers: Several, fre
     given += [
         s for name, side in zip(names, ranges.values(), strict=True) for s in _range(name, side, variables)
     ]
-    whole = [name for name, side in ranges.items() if isinstance(side, range) or _is_lattice(side)]
-    problem = Problem(
-        {"the claim": _with_products(claim, variables)},
-        given + [_with_products(x, variables) for x in several(assume, "assume")],
+    whole = [
+        name for name, side in ranges.items() if isinstance(side, range) or _sympy_class(side) in _LATTICES
+    ]
+    inputs = Inputs(
+        {"the claim": claim},
+        given + [_spaced(x, variables) for x in several(assume, "assume")],
         whole + several(integers, "integers"),
         variables=[*ranges, free],
         statements=True,
     )
-    ranged = {*variables, *problem.described, *problem.integers}.union(*(h.names for h in problem.assume))
-    if len(problem.names | ranged) > MOST_VARIABLES:
+    ranged = {*variables, *inputs.described, *inputs.integers}.union(*(h.names for h in inputs.assume))
+    if len(inputs.names | ranged) > MOST_VARIABLES:
         raise ValueError(f"there are more than {MOST_VARIABLES} variables")
-    formula = problem.formulas["the claim"]
-    if isinstance(claim, str) and _with_products(claim, variables) != claim:
-        formula = replace(formula, text=claim.strip())
-    unranged = tuple(sorted(problem.names - ranged))
-    return Claim(formula, problem.assume, problem.integers | _limits(formula), unranged)
+    formula = inputs.formulas["the claim"]
+    unranged = tuple(sorted(inputs.names - ranged))
+    return Claim(formula, inputs.assume, inputs.integers | _limits(formula), unranged)
 
 
 def _limits(x: Formula) -> frozenset[str]:
@@ -87,26 +94,27 @@ def _is_shift(x: Formula) -> bool:
     return [y.op for y in terms if y.op != "number" or y.value.denominator != 1] == ["name"]
 
 
-def _with_products(source: Any, variables: list[str]) -> Any:
-    """A name that has a range is no function, so p(1 - p) is a product."""
-    if not isinstance(source, str):
-        return source
-    return _CALLED.sub(lambda name: name[0] + " " * (name[0] in variables), source)
+def _spaced(assumption: Any, variables: list[str]) -> Any:
+    """Saved verdicts spell the product p(1 - p) as p (1 - p), and their hypotheses are compared as text."""
+    if not isinstance(assumption, str):
+        return assumption
+    return _CALLED.sub(lambda name: name[0] + " " * (name[0] in variables), assumption)
+
+
+def _sympy_class(side: Any) -> str:
+    """SymPy's sets are known by name, so that other ranges are read without it."""
+    return type(side).__name__ if type(side).__module__.startswith("sympy.") else ""
 
 
 def _plain(side: Any) -> Any:
     """SymPy's finite sets, and a set written as text, in the forms that `_range` reads."""
-    if isinstance(side, sp.Range) and side.is_finite_set:
+    if _sympy_class(side) == "Range" and side.is_finite_set:
         return range(*map(int, side.args))
-    if isinstance(side, sp.FiniteSet):
+    if _sympy_class(side) == "FiniteSet":
         return set(side)
     if isinstance(side, str) and (match := _LISTED.fullmatch(side)):
         return set(_split(match[1]))
     return side
-
-
-def _is_lattice(side: Any) -> bool:
-    return any(side is known for known in (sp.Naturals, sp.Naturals0, sp.Integers))
 
 
 def _range(name: Formula, side: Any, variables: list[str]) -> Iterator[Formula]:
@@ -117,7 +125,7 @@ def _range(name: Formula, side: Any, variables: list[str]) -> Iterator[Formula]:
         if abs(side.step) > 1:
             yield node("integer", node("/", node("+", name, number(-side.start)), number(side.step)))
         side = sorted((side[0], side[-1]))
-    elif _is_lattice(side) or side is sp.Reals:
+    elif _sympy_class(side) in (*_LATTICES, "Reals"):
         side = side.inf, side.sup
     elif isinstance(side, str) and (match := _BRACKETED.fullmatch(side)):
         signs = ["<=" if bracket in "[]" else "<" for bracket in (match[1], match[3])]
@@ -139,19 +147,12 @@ def _range(name: Formula, side: Any, variables: list[str]) -> Iterator[Formula]:
     if len(side) != 2:
         raise ValueError(f"{what} must be (low, high), a string such as '(0, 1]', a range or a set of values")
     for place, (end, sign) in enumerate(zip(side, signs, strict=True)):
-        if _is_infinite(end, -1 if place == 0 else 1, what):
+        if end is None or infinity(end) == (math.inf if place else -math.inf):
             continue
+        if infinity(end):
+            raise ValueError(f"{what} is empty")
         bound = parse_expression(end, f"an end of {what}", variables)
         yield node(sign, *((bound, name) if place == 0 else (name, bound)))
-
-
-def _is_infinite(end: Any, sign: int, what: str) -> bool:
-    if end is None:
-        return True
-    match = _INFINITE.fullmatch(str(end)) if isinstance(end, str) or end in (math.inf, -math.inf) else None
-    if match and (match[1] in ("", "+")) != (sign > 0):
-        raise ValueError(f"{what} is empty")
-    return bool(match)
 
 
 def _split(text: str) -> list[str]:

@@ -3,17 +3,19 @@
 import heapq
 import itertools
 import math
-import time
 from dataclasses import dataclass, replace
 
 from flint import arb
 
+from ..clock import seconds_left
 from ..exact import ball_arithmetic
-from .arithmetic import ZERO, absolute, fraction, is_bounded
+from ..formulas.evaluation import fraction
+from .arithmetic import ZERO, absolute, is_bounded
 from .boxes import Box, precision, simplest
 from .domain import Domain
-from .evaluation import Values
-from .graph import Graph, Node
+from .evaluation import constant
+from .graph import Graph
+from .nodes import Node
 from .signs import Cell, truth_at
 
 #: Once a point without a value is known, only a counterexample can change the answer.
@@ -73,7 +75,7 @@ class Search:
         """Go on until the end, the deadline, or that many boxes in all."""
         if not self.boxes:
             self._try_corners(deadline)
-        while not self.is_over and self.boxes < most_boxes and time.monotonic() < deadline:
+        while not self.is_over and self.boxes < most_boxes and seconds_left(deadline) > 0:
             queue = self._queues[self.boxes % 2]
             while (task := self._pending.pop(abs(heapq.heappop(queue)[1]), None)) is None:
                 pass
@@ -97,7 +99,7 @@ class Search:
                 for name, side in self.domain.box.items()
             ]
             for ends in itertools.islice(itertools.product(*choices), _MOST_CORNERS):
-                if time.monotonic() < deadline:
+                if seconds_left(deadline) > 0:
                     self._try_point(dict(zip(centre, ends, strict=True)))
 
     def _try_point(self, point: dict[str, Node]) -> None:
@@ -189,6 +191,6 @@ class Search:
 
 
 def _nearby(graph: Graph, x: Node, bits: int) -> Node:
-    value = fraction(Values({})(x)[0])
+    value = fraction(constant(x)[0])
     margin = abs(value) / 2**bits
     return x if x.op == "number" or not margin else graph.number(simplest(value - margin, value + margin))

@@ -12,12 +12,14 @@ from typing import NamedTuple
 
 from flint import arb
 
+from ..formulas.logic import SIGNS, decided, joined
 from . import functions
 from .arithmetic import ONE, ZERO, Interval, add, hull, is_bounded, meet, multiply, whole_power
 from .derivatives import derivative
-from .evaluation import ALLOWED, Values, decided, joined, signs_of
-from .graph import Graph, Node
+from .evaluation import Values, signs_of
+from .graph import Graph
 from .monomials import LOG_LOG, Monomial, Monomials, log_log_bound, monomial_range, trend
+from .nodes import Node
 
 _ANALYTIC = ("sin", "cos", "atan", "sinh", "cosh", "tanh", "gamma")
 #: Exact coefficients in a parameter can swell. Past this, the remaining parts are merely enclosed.
@@ -70,7 +72,7 @@ class Expansion:
     def truth(self, statement: Node) -> bool | None:
         if statement.op in ("and", "or"):
             return joined(statement.op, map(self.truth, statement.args))
-        if (found := self.values.truth(statement)) is not None or statement.op not in ALLOWED:
+        if (found := self.values.truth(statement)) is not None or statement.op not in SIGNS:
             return found
         return decided(statement.op, signs_of(self.bound(self(statement.args[0]))[1]))
 

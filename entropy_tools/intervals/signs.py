@@ -6,12 +6,13 @@ from functools import cache, cached_property
 from flint import arb, ctx
 
 from ..exact import ball_arithmetic
+from ..formulas.logic import SIGNS, decided, joined
 from .arithmetic import BOTTOM, ONE, TOP, ZERO, Interval, add, down, is_bounded, multiply, subtract, up
-from .boxes import Box, cut_of, values_on
+from .boxes import Box, values_on
 from .derivatives import derivative
 from .domain import Domain
-from .evaluation import ALLOWED, Values, decided, joined, signs_of
-from .graph import Node
+from .evaluation import Values, constant, signs_of
+from .nodes import Node
 from .series import Expansion
 
 _LENGTHS = (3, 6, 13)
@@ -23,7 +24,7 @@ _DEPTHS = {1: 3, 2: 1}
 
 def truth_at(domain: Domain, statement: Node, point: dict[str, Node]) -> bool | None:
     """The truth at a point, by balls and then exactly. Every part must have a value there."""
-    found = Values({name: Values({})(end) for name, end in point.items()}).truth(statement)
+    found = Values({name: constant(end) for name, end in point.items()}).truth(statement)
     return (
         _constant_truth(domain, domain.graph.substitute(statement, point, _EXACT_TERMS))
         if found is None
@@ -40,8 +41,8 @@ def _constant_truth(domain: Domain, statement: Node) -> bool | None:
         with ball_arithmetic(bits):
             if (found := Values({}).truth(statement)) is not None:
                 return found
-    if statement.op in ALLOWED and domain.vanishes(statement.args[0]):
-        return 0 in ALLOWED[statement.op]
+    if statement.op in SIGNS and domain.vanishes(statement.args[0]):
+        return 0 in SIGNS[statement.op]
     return None
 
 
@@ -59,7 +60,7 @@ class Cell:
 
     @cached_property
     def cuts(self) -> dict[str, Node | None]:
-        return {name: cut_of(self.graph, side, self.domain.constants) for name, side in self.box.items()}
+        return {name: self.domain.cut(side, ctx.prec) for name, side in self.box.items()}
 
     @cached_property
     def centre(self) -> dict[str, Node]:
@@ -137,10 +138,10 @@ class Cell:
         found = self.values.truth(statement)
         if found is None and not self.free(statement):
             found = truth_at(self.domain, statement, self.centre)
-        elif found is None and op in ALLOWED:
+        elif found is None and op in SIGNS:
             x = statement.args[0]
             signs = self.signs(x)
-            if not signs <= ALLOWED[op]:
+            if not signs <= SIGNS[op]:
                 signs = {0} if self.domain.vanishes(x) else signs & signs_of(self.enclosure(x))
             found = decided(op, signs)
             free = self.free(x)
@@ -171,7 +172,7 @@ class Cell:
         if x.op == "cases" and (first := self.values.truth(x.args[0])) is not None:
             return self._without_cases(x.args[1 if first else 2])
         args = tuple(map(self._without_cases, x.args))
-        return x if args == x.args else self.graph.apply(x.op.removeprefix("whole "), *args, data=x.data)
+        return x if args == x.args else self.graph.with_args(x, args)
 
     def worst_face(self, statement: Node) -> "Cell":
         """The face on which an inequality is tightest, as far as monotonicity shows."""
@@ -267,7 +268,7 @@ def _is_critical(there: Values, x: Node) -> bool:
 
 
 def _arguments(statement: Node) -> Iterator[Node]:
-    if statement.op in ALLOWED:
+    if statement.op in SIGNS:
         yield statement.args[0]
     elif statement.op in ("and", "or"):
         for part in statement.args:

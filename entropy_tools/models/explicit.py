@@ -13,7 +13,8 @@ from ..intervals import Enclosure, Expression
 from ..intervals.arithmetic import between
 from ..intervals.derivatives import derivative
 from ..intervals.evaluation import Values
-from ..intervals.graph import Graph, Node
+from ..intervals.graph import Graph
+from ..intervals.nodes import Node
 from ..results import TooLarge
 from .coordinates import NAMES, axes_of, coordinate, minus
 from .pieces import Box, Piece

@@ -1,18 +1,18 @@
 """From many small regimes to a few cases, each with a short condition."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeAlias
 
 import sympy as sp
 
 from ..formulas.conversion import from_sympy
-from ..formulas.evaluation import SIGNS
-from ..formulas.tree import node
+from ..formulas.logic import RELATION_OF, SIGNS
+from ..formulas.tree import Formula, node
 from .exponents import Expr, factors, gathered, normal, powers, roots
-from .regimes import Leaf, Regime, sign_statement
+from .regimes import Leaf, Regime, Search, sign_statement
 
-_OPS = {frozenset(signs): op for op, signs in SIGNS.items()}
-_NONZERO = frozenset([-1, 1])
+#: A conjunction: for each factor, the signs that it may have.
+_Cube: TypeAlias = dict[Expr, frozenset[int]]
 
 
 def merge(leaves: Sequence[Leaf], values: Sequence[Any]) -> list[tuple[Any, list[Leaf]]]:
@@ -31,7 +31,7 @@ def merge(leaves: Sequence[Leaf], values: Sequence[Any]) -> list[tuple[Any, list
 def _vanishes(regime: Regime, e: Expr) -> bool:
     constant, pairs = factors(e)
     above = [factor for factor, power in pairs if power > 0 and regime.known.get(factor, 0) == 0]
-    return constant == 0 or any(not regime.allows(sign_statement(factor, _NONZERO)) for factor in above)
+    return constant == 0 or any(not regime.allows(sign_statement(factor, SIGNS["!="])) for factor in above)
 
 
 def _agree(regime: Regime, value: Any, other: Any) -> bool:
@@ -64,67 +64,75 @@ def condition(group: Sequence[Leaf], subject: Expr = None) -> Expr:
         return sp.false
     search = group[0].regime.search
     outside = node("not", node("or", *(node("and", node("true"), *leaf.regime.statements) for leaf in group)))
-    cubes: list[dict[Expr, frozenset[int]]] = []
-
-    def statement(cube: dict[Expr, frozenset[int]]) -> Any:
-        return node("and", node("true"), *(sign_statement(*literal) for literal in cube.items()))
-
+    cubes: list[_Cube] = []
     for leaf in group:
-        if cubes and not leaf.regime.allows(*(node("not", statement(cube)) for cube in cubes)):
-            continue
-        cube = {factor: frozenset([sign]) for factor, sign in leaf.regime.choices.items()}
-        for factor in sorted(cube, key=sp.count_ops, reverse=True):
-            rest = {f: signs for f, signs in cube.items() if f != factor}
-            if not search.allows(statement(rest), outside):
-                cube = rest
-        for factor in cube:
-            for sign in (0, 1, -1):
-                wider = {**cube, factor: frozenset([sign])}
-                if (
-                    len(cube[factor]) == 1
-                    and search.allows(statement(wider))
-                    and not search.allows(statement(wider), outside)
-                ):
-                    cube[factor] |= {sign}
-        cubes.append(cube)
+        if not cubes or leaf.regime.allows(*map(_denial, cubes)):
+            cubes.append(_widened(leaf.regime, outside))
     for cube in cubes[::-1] if len(cubes) > 1 else ():
-        if not search.allows(statement(cube), *(node("not", statement(c)) for c in cubes if c is not cube)):
+        if not search.allows(_statement(cube), *(_denial(other) for other in cubes if other is not cube)):
             cubes.remove(cube)
-    whole = search.problem.integers
-    return sp.Or(
-        *(sp.And(*(_relation(f, s, subject, whole, group[0].regime) for f, s in c.items())) for c in cubes)
-    )
+    return sp.Or(*(sp.And(*(_relation(search, *literal, subject) for literal in c.items())) for c in cubes))
 
 
-def _relation(factor: Expr, signs: frozenset[int], subject: Expr, whole: Any, regime: Regime) -> Expr:
+def _statement(cube: _Cube) -> Formula:
+    return node("and", node("true"), *(sign_statement(*literal) for literal in cube.items()))
+
+
+def _denial(cube: _Cube) -> Formula:
+    return node("not", _statement(cube))
+
+
+def _widened(regime: Regime, outside: Formula) -> _Cube:
+    """The regime with fewer factors and more signs, as long as it stays clear of `outside`."""
+    allows = regime.search.allows
+    cube = {factor: frozenset([sign]) for factor, sign in regime.choices.items()}
+    for factor in sorted(cube, key=sp.count_ops, reverse=True):
+        rest = {f: signs for f, signs in cube.items() if f != factor}
+        if not allows(_statement(rest), outside):
+            cube = rest
+    for factor in cube:
+        for sign in (sign for sign in (0, 1, -1) if sign not in cube[factor]):
+            beside = _statement({**cube, factor: frozenset([sign])})
+            if not allows(beside, outside) and allows(beside):
+                cube[factor] |= {sign}
+                break
+    return cube
+
+
+def _relation(search: Search, factor: Expr, signs: frozenset[int], subject: Expr) -> Expr:
     """`factor` has one of `signs`, written as people would: d >= 4, or d < 2*s."""
     symbols = factor.free_symbols
     x = next(iter(symbols)) if len(symbols) == 1 else subject
     polynomial = factor.as_poly(x) if x in symbols else None
-    if polynomial is not None and polynomial.degree() == 1:
-        slope, offset = polynomial.all_coeffs()
-        for way in (1, -1):
-            if not regime.search.allows(sign_statement(slope, frozenset([0, -way]))):
-                root = normal(-offset / slope)
-                return _ray(x, frozenset(way * s for s in signs), root, x.name in whole)
-    if polynomial is not None and len(symbols) == 1 and polynomial.domain.is_ZZ:
-        # The factor is irreducible with a positive leading coefficient, so its sign turns at each root.
-        zeros, pieces = polynomial.real_roots(), []
-        edge = {0} & signs
-        readable = signs != {0} and (x.name in whole or not any(root.has(sp.CRootOf) for root in zeros))
-        for i in range(len(zeros) + 1) if readable else ():
-            if (-1) ** (len(zeros) - i) in signs:
-                above = [_ray(x, frozenset({1} | edge), root, x.name in whole) for root in zeros[:i][-1:]]
-                below = [_ray(x, frozenset({-1} | edge), root, x.name in whole) for root in zeros[i:][:1]]
-                if regime.search.allows(*map(from_sympy, above + below)):
-                    pieces.append(sp.And(*(r for r in above + below if regime.search.allows(from_sympy(~r)))))
-        if readable:
-            return sp.Or(*pieces)
+    if polynomial is not None:
+        whole = x.name in search.problem.integers
+        if polynomial.degree() == 1:
+            slope, offset = polynomial.all_coeffs()
+            for way in (1, -1):
+                if not search.allows(sign_statement(slope, frozenset([0, -way]))):
+                    return _ray(x, frozenset(way * s for s in signs), normal(-offset / slope), whole)
+        if len(symbols) == 1 and polynomial.domain.is_ZZ and signs != {0}:
+            zeros = polynomial.real_roots()
+            if whole or not any(root.has(sp.CRootOf) for root in zeros):
+                return sp.Or(*_stretches(search, x, zeros, signs, whole))
     left = sp.Add(*(term for term in sp.Add.make_args(factor) if not term.could_extract_minus_sign()))
-    return sp.Rel(left, left - factor, _OPS[signs])
+    return sp.Rel(left, left - factor, RELATION_OF[signs])
+
+
+def _stretches(
+    search: Search, x: Expr, zeros: list[Expr], signs: frozenset[int], whole: bool
+) -> Iterator[Expr]:
+    """Where an irreducible polynomial with a positive leading coefficient has one of `signs`."""
+    edge = signs & {0}
+    for i in range(len(zeros) + 1):
+        if (-1) ** (len(zeros) - i) in signs:  # the sign turns at each root
+            ends = [_ray(x, edge | {1}, root, whole) for root in zeros[:i][-1:]]
+            ends += [_ray(x, edge | {-1}, root, whole) for root in zeros[i:][:1]]
+            if search.allows(*map(from_sympy, ends)):
+                yield sp.And(*(end for end in ends if search.allows(from_sympy(~end))))
 
 
 def _ray(x: Expr, signs: frozenset[int], root: Expr, whole: bool) -> Expr:
     if whole and root.is_number and not root.is_Integer and len(signs - {0}) == 1:
         return x >= sp.ceiling(root) if 1 in signs else x <= sp.floor(root)
-    return sp.Rel(x, root, _OPS[signs])
+    return sp.Rel(x, root, RELATION_OF[signs])

@@ -1,5 +1,6 @@
 """Prove or refute identities and inequalities in real and whole parameters, and find where they hold."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,16 +10,19 @@ import sympy as sp
 
 from ..formulas.conversion import to_sympy
 from ..formulas.tree import RELATIONS, Formula, FormulaError, named, node, number
-from ..results import Status, Step
+from ..results import Status
 from ..results.questions import remembered
 from .derivation import Derivation, Derived, latex
 from .exponents import Expr, gathered, normal
-from .problem import Problem, Several, Source, find_point, read_name
+from .inputs import Several, Source, read_name
+from .points import find_point
+from .problem import Problem
+from .queries import Solver
 from .regimes import Regime
 from .remarks import Argument
 from .smt import Theory
 from .solution import Solution
-from .verdict import Verdict
+from .verdict import Verdict, hypothesis_steps
 
 
 def _read(claim: Source, assume: Several, integers: Several) -> Problem:
@@ -30,7 +34,7 @@ def _read(claim: Source, assume: Several, integers: Several) -> Problem:
 
 
 def _is_positive(problem: Problem, theory: Theory, part: Formula) -> bool:
-    return theory.solve([*problem.on_parameters, node("<=", part, number(0))]).possible is False
+    return theory.is_possible([*problem.on_parameters, node("<=", part, number(0))]) is False
 
 
 def _in_logarithms(problem: Problem, theory: Theory, claim: Formula) -> list[Formula]:
@@ -66,22 +70,17 @@ def _in_logarithms(problem: Problem, theory: Theory, claim: Formula) -> list[For
 
 def _by_logarithms(problem: Problem, claim: Formula, deadline: float) -> bool:
     """Each form gets a theory of its own, since z3 slows down with every power that it knows of."""
-
-    def theory() -> Theory:
-        fresh = Theory(problem.integers)
-        fresh.deadline = deadline
-        return fresh
-
     try:
-        forms = _in_logarithms(problem, theory(), claim)
-        return any(theory().solve([*problem.on_parameters, node("not", x)]).possible is False for x in forms)
+        forms = _in_logarithms(problem, Theory(problem.integers, deadline), claim)
+        denials = ([*problem.on_parameters, node("not", form)] for form in forms)
+        return any(Theory(problem.integers, deadline).is_possible(denial) is False for denial in denials)
     except FormulaError:  # a form of too high a degree
         return False
 
 
 def _by_power_laws(problem: Problem, theory: Theory, claim: Formula) -> bool:
     """Whether the two sides become equal under the laws of powers and logarithms of positive numbers."""
-    if claim.op not in ("==", "<=", ">="):
+    if claim.op not in ("==", "<=", ">=") or not any(x.op in ("^", "exp", "log") for x in claim.walk()):
         return False
     symbols = problem.symbols
     for name in claim.names:
@@ -109,70 +108,65 @@ def prove(claim: Source, *, assume: Several = (), integers: Several = ()) -> Ver
       undefined at x = 0
       'x/x' has no value unless x != 0.
     """
+    return prove_before(math.inf, claim, assume, integers)
+
+
+def prove_before(deadline: float, claim: Source, assume: Several, integers: Several) -> Verdict:
+    """`prove`, with a deadline ahead of its own limits."""
     problem = _read(claim, assume, integers)
-    formula, assumed = problem.formulas["the claim"], problem.on_parameters
-    theory = Theory(problem.integers)
+    # With a solver of its own, a call finds the same counterexample whatever came before it.
+    formula, theory = problem.formulas["the claim"], Theory(problem.integers, deadline, Solver())
     theory.translate(formula)  # an oversized claim is refused before any search
     try:
         typeset = latex(problem.shown(problem.expression("the claim")))
-    except FormulaError:  # a claim without a value is reported below
+    except FormulaError:  # a claim without a value is reported as such
         typeset = ""
+    status, text, points = _decide(problem, theory, formula)
+    given = hypothesis_steps(problem.assume, problem.integers)
+    reason = Argument("exponent-algebra", text, typeset, status=status, parents=given)
+    return Verdict(status, str(formula), reason, **points)
 
-    def verdict(status: Status, text: str, **points: Any) -> Verdict:
-        lines = [*map(str, problem.assume), *(f"{x} whole" for x in sorted(problem.integers))]
-        given = (Step("hypothesis", f"Assume {', '.join(lines)}.", status="proved"),) if lines else ()
-        return Verdict(
-            status,
-            str(formula),
-            Argument("exponent-algebra", text, typeset, status=status, parents=given),
-            **points,
-        )
 
-    def search(*statements: Formula) -> tuple[bool | None, dict[str, Fraction] | None]:
-        return find_point(theory, [*assumed, *statements], formula.names)
-
-    possible, example = search()
+def _decide(problem: Problem, theory: Theory, claim: Formula) -> tuple[Status, str, dict[str, Any]]:
+    """The status, its reason, and the points that a verdict shows."""
+    assumed = problem.on_parameters
+    possible, example = find_point(theory, assumed, claim.names)
     if possible is False:
-        return verdict("unknown", "The assumptions contradict each other.")
+        return "unknown", "The assumptions contradict each other.", {}
     # An algebraic model is as good as a rational one, provided that no function was left free.
     valued = [needs for statement in assumed for _, needs in statement.requirements()]
-    consistent = example is not None or (theory.solve([*assumed, *valued]).possible and theory.is_exact)
-    defined: list[Formula] = []
-    gap = None
-    for part, needs in formula.requirements():
-        if gap is None and (found := search(*defined, node("not", needs)))[0] is not False:
-            doubt = "." if found[1] is not None else ", which was not proved."
-            gap = (f"{part.quoted} has no value unless {needs}{doubt}", found[1])
-        defined.append(needs)
-    if (
-        gap is None
-        and consistent
-        and formula.op in RELATIONS
-        and any(x.op in ("^", "exp", "log") for x in formula.walk())
-        and _by_power_laws(problem, theory, formula)
-    ):
-        return verdict("proved", "The two sides are equal by the laws of powers and logarithms.")
-    fails, counterexample = search(*defined, node("not", formula))
+    consistent = example is not None or (theory.is_possible([*assumed, *valued]) and theory.is_exact)
+    gap, undefined_at = _first_gap(theory, assumed, claim)
+    if not gap and consistent and _by_power_laws(problem, theory, claim):
+        return "proved", "The two sides are equal by the laws of powers and logarithms.", {}
+    defined = [needs for _, needs in claim.requirements()]
+    fails, counterexample = find_point(theory, [*assumed, *defined, node("not", claim)], claim.names)
     if counterexample is not None:
-        return verdict(
-            "refuted",
-            "The claim is false at a point that was checked exactly.",
-            counterexample=counterexample,
-            undefined_at=gap and gap[1],
-        )
+        points = {"counterexample": counterexample, "undefined_at": undefined_at}
+        return "refuted", "The claim is false at a point that was checked exactly.", points
     if gap:
-        return verdict("unknown", gap[0], undefined_at=gap[1])
+        return "unknown", gap, {"undefined_at": undefined_at}
     if fails is not False:
-        if consistent and formula.op in RELATIONS and _by_logarithms(problem, formula, theory.deadline):
-            return verdict("proved", "In logarithms, z3 finds the negation of the claim impossible.")
-        return verdict("unknown", "Neither a proof nor a rational counterexample was found.")
+        if consistent and claim.op in RELATIONS and _by_logarithms(problem, claim, theory.deadline):
+            return "proved", "In logarithms, z3 finds the negation of the claim impossible.", {}
+        return "unknown", "Neither a proof nor a rational counterexample was found.", {}
     if not consistent:
-        return verdict(
-            "unknown", "The claim follows from the assumptions, but they may contradict each other."
-        )
-    return verdict(
-        "proved", "The claim has a value under the assumptions, and z3 finds its negation impossible."
-    )
+        return "unknown", "The claim follows from the assumptions, but they may contradict each other.", {}
+    return "proved", "The claim has a value under the assumptions, and z3 finds its negation impossible.", {}
+
+
+def _first_gap(
+    theory: Theory, assumed: Sequence[Formula], claim: Formula
+) -> tuple[str, dict[str, Fraction] | None]:
+    """A sentence on the first part that may lack a value, and a point where it does; empty if all have one."""
+    known = list(assumed)
+    for part, needs in claim.requirements():
+        possible, point = find_point(theory, [*known, node("not", needs)], claim.names)
+        if possible is not False:
+            doubt = ", which was not proved" if point is None else ""
+            return f"{part.quoted} has no value unless {needs}{doubt}.", point
+        known.append(needs)
+    return "", None
 
 
 @dataclass(frozen=True, repr=False, eq=False)

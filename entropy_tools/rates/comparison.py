@@ -7,8 +7,9 @@ from ..formulas.conversion import from_sympy
 from ..results.questions import remembered
 from .derivation import Derivation, Derived
 from .growth import direction
-from .problem import Problem, Several, Source, find_point
-from .rate import main_variable
+from .inputs import Several, Source
+from .points import find_point
+from .problem import Problem
 from .regimes import NoAnswer, Regime
 from .series import leading_term
 from .solution import Case, Solution
@@ -47,8 +48,8 @@ def compare(
         {"the first expression": a, "the second expression": b}, assume, integers, variables=[variable]
     )
     problem.track = frozenset()
-    x = main_variable(problem, variable, to)
-    small, sides = bool(problem.limits[x.name]), [problem.expression(what) for what in problem.formulas]
+    x = problem.main_variable(variable, to)
+    small, sides = bool(problem.limits[x.name]), problem.expressions()
 
     def derive(regime: Regime) -> tuple[str]:
         (c, m), (d, k) = (leading_term(regime, side, x, small) for side in sides)
@@ -69,7 +70,7 @@ def compare(
         relation = "depends"
     if solution.failed:
         cases += (Case("unknown", solution.condition(solution.failed)),)
-    left, right = map(problem.shown, sides)
+    left, right = map(problem.shown, sides) if problem.own else sides  # a mere renaming would print the same
     if len(cases) == 1 and relation != "unknown":
         return Comparison(relation, cases, solution.derivation(left, f" {relation} ", right))
     where = [part for case in cases for part in (f"; {case.value} where ", case.condition)]

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import sympy as sp
 
 from ..formulas.tokens import GREEK, GREEK_NAMES
-from ..results import Step, Text, cards, escape_latex
+from ..results import Step, Text, cards, escape_latex, weakest
 from ..results.explained import provenance, remarks
 from ..results.latex import enumerated, paragraph, typeset
 from ..results.steps import REMARKS, item_html, remark_html
@@ -62,6 +63,7 @@ class Derivation:
     lines: tuple[Line, ...]
     conclusion: Line
 
+    @cached_property
     def step(self) -> Argument:
         *steps, last = (
             Step(line.rule, str(line), status="proved", source=SOURCES.get(line.rule, ""))
@@ -70,14 +72,19 @@ class Derivation:
         return Argument(last.rule, last.text, status="proved", parents=(*self.premises, *steps))
 
     def _items(self, text: Callable[[str], str], math: Callable[[Expr], str]) -> list[tuple[str, str]]:
+        """The rule and the text of each line, without the remarks that the premises have made already."""
+        made = {step.text for last in self.premises for step in last.chain() if step.rule in REMARKS}
         items = []
-        for line in (*self.lines, self.conclusion):
+        for line in (
+            *(x for x in self.lines if x.rule not in REMARKS or str(x) not in made),
+            self.conclusion,
+        ):
             source = f" Source: {SOURCES[line.rule]}." if line.rule in SOURCES else ""
             items.append((line.rule, line.render(text, math) + text(source)))
         return items
 
     @property
-    def _earlier(self) -> list[Step]:
+    def _earlier(self) -> list[Argument]:
         """The premises as one tree, so that a step that they share is shown once."""
         joined = Argument("input", "The results above are the input.", status="proved", parents=self.premises)
         return [joined] if self.premises else []
@@ -90,11 +97,11 @@ class Derivation:
 
     def to_html(self, is_open: bool = False) -> str:
         """The conclusion and its hypotheses and caveats, above the steps."""
-        reason = self.step()
+        reason = self.step
         *items, (_, conclusion) = self._items(cards.escape_html, lambda e: cards.formula(latex(e)))
         stated = [remarks(self.premises), *(remark_html(*item) for item in items if item[0] in REMARKS)]
         steps = [item_html(rule, "proved", html) for rule, html in items if rule not in REMARKS]
-        body = "".join(step.to_html() for step in self._earlier) + cards.numbered(steps)
+        body = "".join(step.without_remarks().to_html() for step in self._earlier) + cards.numbered(steps)
         fold = cards.folded(f"Derivation: {reason.outline}", body, is_open)
         return cards.card(conclusion, reason.evidence, *stated, fold, provenance([reason]))
 
@@ -106,7 +113,7 @@ class Derived:
 
     @property
     def reason(self) -> Argument:
-        return self.derivation.step()
+        return self.derivation.step
 
     @property
     def hypotheses(self) -> tuple[str, ...]:
@@ -127,7 +134,7 @@ class Derived:
 
     def __repr__(self) -> str:
         gaps = (f"  {line}" for line in self.derivation.lines if line.rule == "no-answer")
-        status = self.reason.evidence
+        status = weakest(premise.evidence for premise in self.derivation.premises)
         doubt = [] if status in ("proved", "certified") else [f"  The status of its premises is {status}."]
         return "\n".join([str(self.derivation.conclusion), *gaps, *doubt])
 

@@ -6,9 +6,10 @@ from ..formulas.tree import quote
 from ..results.questions import remembered
 from .exponents import Expr, normal
 from .growth import X, direction, largest
+from .inputs import Several, Source
 from .inversion import inverse, is_rich, root_of_logarithmic
 from .numerics import Experiment
-from .problem import Problem, Several, Source
+from .problem import Problem
 from .rate import Rate, rate_of
 from .regimes import NoAnswer, Regime
 from .solution import Solution
@@ -92,8 +93,8 @@ def fixed_point(
     problem = Problem(
         {"the entropy": entropy, "the power": power}, assume, integers, track, variables=[eps, n]
     )
-    radius, size = problem.limit(eps, "eps", small=True, keyword="eps"), problem.limit(n, "n", small=False)
-    h, q = map(problem.expression, problem.formulas)
+    radius, size = problem.radius_and_size(eps, n)
+    h, q = problem.expressions()
     if problem.formulas["the power"].names & (problem.limits.keys() | problem.track):
         raise ValueError(f"the power must be a constant, got {quote(str(q))}")
 
@@ -162,8 +163,7 @@ def entropy_numbers(
     log(n)**s/n**s
     """
     problem = Problem({"the entropy": entropy}, assume, integers, track, variables=[eps, n])
-    radius = problem.limit(eps, "eps", small=True, keyword="eps")
-    return _invert(problem, radius, problem.limit(n, "n", small=False), "The entropy number", sp.log(2))
+    return _invert(problem, *problem.radius_and_size(eps, n), "The entropy number", sp.log(2))
 
 
 @remembered
@@ -182,8 +182,7 @@ def metric_entropy(
     log(1/eps)**3
     """
     problem = Problem({"the entropy number": numbers}, assume, integers, track, variables=[eps, n])
-    size = problem.limit(n, "n", small=False, keyword="n")
-    return _invert(problem, size, problem.limit(eps, "eps", small=True), "The entropy")
+    return _invert(problem, *problem.size_and_radius(n, eps), "The entropy")
 
 
 @remembered
@@ -202,5 +201,4 @@ def sample_complexity(
     log(1/eps)/eps**3
     """
     problem = Problem({"the rate": rate}, assume, integers, track, variables=[eps, n])
-    size = problem.limit(n, "n", small=False, keyword="n")
-    return _invert(problem, size, problem.limit(eps, "eps", small=True), "The sample size")
+    return _invert(problem, *problem.size_and_radius(n, eps), "The sample size")

@@ -1,76 +1,25 @@
 """Risk bounds that follow from entropy: Yang and Barron's two equations, and hinge-loss minimisation."""
 
-from dataclasses import dataclass
-
 import sympy as sp
 
 from ..formulas.parsing import parse_expression
-from ..formulas.tree import node, number, quote
+from ..formulas.tree import node, number
 from ..results.questions import remembered
 from .equations import NOT_RICH, critical_radius, largest_root
 from .exponents import Expr
 from .growth import direction, index
+from .inputs import Several, Source, several
 from .inversion import is_rich
 from .minima import least_sum
+from .models import read_ends, read_model
 from .numerics import Experiment
-from .problem import Problem, Several, Source, several
+from .problem import Problem
 from .rate import Rate, RateBounds, rate_of
 from .regimes import NoAnswer, Regime
 from .series import order_of
 from .solution import Solution
 from .terms import Frame, Term
-from .tradeoffs import free_variable, minimum_experiment
-
-
-@dataclass(frozen=True)
-class _Model:
-    metric: str
-    risk: str
-    hypothesis: str
-    #: Whether a density may vanish, so that a Kullback-Leibler net costs a logarithm.
-    vanishes: bool
-
-
-_MODELS = {
-    "density": _Model(
-        "hellinger",
-        "squared Hellinger",
-        "The class consists of densities on a "
-        "probability space, with a common upper bound. "
-        "The entropies are packing entropies in the Hellinger distance.",
-        vanishes=True,
-    ),
-    "positive-density": _Model(
-        "L2",
-        "squared L2",
-        "The class consists of densities on a probability "
-        "space, with a common upper bound and a common "
-        "positive lower bound. The entropies are packing entropies in L2.",
-        vanishes=False,
-    ),
-    "regression": _Model(
-        "L2",
-        "squared L2",
-        "The regression functions are uniformly bounded, the design "
-        "is i.i.d., and the noise is Gaussian "
-        "with a fixed positive variance. The entropies are packing entropies in L2 of the design.",
-        vanishes=False,
-    ),
-    "horizon": _Model(
-        "L1",
-        "squared L2",
-        "The boundaries are continuous maps from a unit cube to [0, "
-        "1], the points are uniform, and the "
-        "labels have no noise. The entropies are packing entropies of the boundaries in L1.",
-        vanishes=True,
-    ),
-}
-_ALIASES = {
-    "gaussian": "regression",
-    "gaussian-regression": "regression",
-    "densities": "density",
-    "horizons": "horizon",
-}
+from .tradeoffs import minimum_experiment
 
 
 @remembered
@@ -94,36 +43,16 @@ def yang_barron(
     >>> risk.lower.expr, risk.upper.expr
     (n**(-2*s/(d + 2*s)), n**(-2*s/(d + 2*s)))
     """
-    key = str(model).strip().lower().replace("_", "-").replace(" ", "-")
-    if (chosen := _MODELS.get(_ALIASES.get(key, key))) is None:
-        raise ValueError(f"unknown model {quote(str(model))}: use one of {', '.join(_MODELS)}")
-    if len(entropies) in (1, 2) and lower is None and upper is None:
-        lower, upper = entropies[0], entropies[-1]
-    elif entropies or upper is None:
-        raise TypeError("yang_barron takes one entropy, or lower= and upper=, or upper= alone")
-    for given in (lower, upper):
-        end = given.upper if isinstance(given, RateBounds) else given
-        if isinstance(end, Rate) and end.setting.metric not in ("", chosen.metric):
-            raise ValueError(
-                f"the model {key!r} needs the entropy in {chosen.metric}, not in {end.setting.metric}"
-            )
-    if len(entropies) == 1 and isinstance(upper, Rate) and upper.setting.end == "upper":
-        lower = None
-    for given, wrong in ((lower, "upper"), (upper, "lower")):
-        if isinstance(given, Rate) and given.setting.end == wrong:
-            raise ValueError(f"the {wrong} end of an entropy cannot stand for the other end: pass both")
-    only_upper = lower is None and not isinstance(upper, RateBounds)
-    lower = upper if lower is None else lower
-    sources = {
-        "the lower entropy": lower.lower if isinstance(lower, RateBounds) else lower,
-        "the upper entropy": upper,
-    }
+    chosen = read_model(model)
+    lower, upper = read_ends(chosen, entropies, lower, upper)
+    only_upper = lower is None
+    sources = {"the lower entropy": upper if only_upper else lower, "the upper entropy": upper}
     problem = Problem(sources, assume, integers, variables=[eps, n])
-    radius, size = problem.limit(eps, "eps", small=True, keyword="eps"), problem.limit(n, "n", small=False)
+    radius, size = problem.radius_and_size(eps, n)
     if size.name in problem.names:
         raise ValueError(f"the entropy contains {size}: give the sample size another name with n=")
     problem.track = frozenset()
-    packing, covering = stated = [*map(problem.expression, problem.formulas)]
+    packing, covering = stated = problem.expressions()
     if chosen.metric == "L1":
         packing, covering = (h.xreplace({radius: radius**2}) for h in (packing, covering))
     divergence = covering.xreplace({radius: radius / sp.log(1 / radius)}) if chosen.vanishes else covering
@@ -219,10 +148,10 @@ def hinge_erm(
         integers,
         variables=[over, eps, n],
     )
-    free = free_variable(problem, over)
-    radius, size = problem.limit(eps, "eps", small=True, keyword="eps"), problem.limit(n, "n", small=False)
+    free = problem.free_variable(over)
+    radius, size = problem.radius_and_size(eps, n)
     problem.track = frozenset()
-    error, h, extra = map(problem.expression, problem.formulas)
+    error, h, extra = problem.expressions()
     if error.has(radius) or not error.has(free):
         raise ValueError(f"the approximation error must be given in {free}, and without {radius}")
     if extra.has(free, radius, size):

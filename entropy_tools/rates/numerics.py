@@ -5,7 +5,7 @@ Balls serve as floats with unbounded exponents that know when they have lost the
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import reduce
 from itertools import pairwise
@@ -15,6 +15,7 @@ import sympy as sp
 from flint import arb
 
 from ..exact import ball, ball_arithmetic
+from ..results import cards
 from .exponents import Expr
 from .regimes import NoAnswer
 
@@ -39,6 +40,30 @@ class Experiment:
     #: For each end at which `inner` is sought, 1 for infinity and -1 for 0.
     ways: tuple[int, ...] = (1,)
     power: int = 1
+
+
+@dataclass(frozen=True, repr=False)
+class RateCheck:
+    """A numerical test: evidence, not proof. The truth has the order of the claim times `missing`."""
+
+    ok: bool
+    claim: Expr
+    #: The parameters tried; after a failure, those at which it failed.
+    points: tuple[Mapping[str, Fraction], ...] = field(hash=False)
+    missing: Expr = None
+
+    def __bool__(self) -> bool:
+        return self.ok
+
+    def __repr__(self) -> str:
+        where = "; ".join(", ".join(f"{name} = {x}" for name, x in point.items()) for point in self.points)
+        factor = "" if self.missing is None else f"; it lacks the factor {self.missing}"
+        return (
+            f"{self.claim} {'passed' if self.ok else 'FAILED'} the test{' at ' * bool(where)}{where}{factor}"
+        )
+
+    def _repr_html_(self) -> str:
+        return cards.card(cards.escape_html(repr(self)), "tested" if self.ok else "failed")
 
 
 @ball_arithmetic(_BITS)

@@ -1,190 +1,60 @@
-"""From a caller's arguments to expressions, assumptions and variables that tend to a limit."""
+"""The variables of a question about rates, the limits that they tend to, and its SymPy form."""
 
-import math
-import random
-import re
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
-from typing import Any, TypeAlias
 
 import sympy as sp
 
 from ..formulas.conversion import to_sympy
-from ..formulas.evaluation import SIGNS, truth
-from ..formulas.parsing import parse_expression, parse_statement
-from ..formulas.tree import RELATIONS, Formula, FormulaError, node, number, quote
-from ..results import Step
+from ..formulas.tree import RELATIONS, Formula, quote
 from .exponents import Expr
+from .inputs import SPELLINGS, Inputs, Setting, Source, read_name
 from .misreadings import check_reading
-from .smt import Theory
 
-#: A string, a number, a SymPy expression or an earlier result.
-Source: TypeAlias = Any
-#: A list of names or statements, or one string with commas between them.
-Several: TypeAlias = Any
-
-MOST_INPUTS = 64
-SPELLINGS = {"eps": ("eps", "epsilon", "varepsilon", r"\epsilon", r"\varepsilon", "ε", "ϵ"), "n": ("n",)}
 #: Other customary names of a radius.
 _RADII = frozenset(["delta", r"\delta", "δ", "eta", "rho", "gamma", "alpha", "r", "t", "u", "x"])
-_TRIAL_VALUES = [
-    Fraction(x)
-    for x in [
-        "1",
-        "2",
-        "3",
-        "4",
-        "5",
-        "7",
-        "10",
-        "30",
-        "100",
-        "1000",
-        "0",
-        "-1",
-        "-2",
-        "-5",
-        "1/2",
-        "3/2",
-        "1/3",
-        "5/2",
-        "1/10",
-        "1/100",
-    ]
-]
 
 
-@dataclass(frozen=True)
-class Setting:
-    """What a result hands on to the next call. `variable` tends to infinity, or to 0 if `small`."""
+class Problem(Inputs):
+    """The inputs of one call as SymPy expressions, with the variables that tend to a limit."""
 
-    assume: tuple[Formula, ...] = ()
-    integers: frozenset[str] = frozenset()
-    track: frozenset[str] = frozenset()
-    variable: Expr = None
-    small: bool = False
-    #: For the entropy of a set, the metric that it is taken in.
-    metric: str = ""
-    #: "lower" or "upper" for an end of a set's entropy that differs from the other end.
-    end: str = ""
-    #: The parameters on which the hidden constants may depend.
-    fixed: frozenset[str] = frozenset()
+    @cached_property
+    def limits(self) -> dict[str, bool | None]:
+        """The variables declared so far, and whether their limit is 0 (None for a free variable)."""
+        return {}
 
+    def radius_and_size(self, eps: Source, n: Source) -> tuple[Expr, Expr]:
+        """Declare the two variables of a question about an entropy, which is given in eps."""
+        return self.limit(eps, "eps", small=True, keyword="eps"), self.limit(n, "n", small=False)
 
-def several(items: Several, what: str) -> list[Any]:
-    if items is None:
-        return []
-    if isinstance(items, str | Formula) or not isinstance(items, Iterable):
-        return [items]
-    found = [item for item, _ in zip(items, range(MOST_INPUTS + 1), strict=False)]
-    if len(found) > MOST_INPUTS:
-        raise FormulaError(f"{what} has more than {MOST_INPUTS} entries")
-    return found
+    def size_and_radius(self, n: Source, eps: Source) -> tuple[Expr, Expr]:
+        """Declare the two variables of a question about a rate, which is given in n."""
+        return self.limit(n, "n", small=False, keyword="n"), self.limit(eps, "eps", small=True)
 
+    def free_variable(self, over: Source) -> Expr:
+        """Declare the variable over which a sum is minimised."""
+        free = self.limit(over, "n", small=None)
+        if free.name not in self.names:
+            raise ValueError(f"no term contains {free}: name the free variable with over=")
+        return free
 
-def read_name(source: Source, what: str) -> Formula:
-    formula = parse_expression(source, what, variables=[source.strip()] if isinstance(source, str) else ())
-    if formula.op != "name":
-        raise FormulaError(f"{what} must be a name or a SymPy symbol, got {formula.quoted}")
-    return formula
-
-
-def _read_names(items: Several, what: str) -> list[Formula]:
-    parts = [
-        re.findall(r"[^\s,]+", item) if isinstance(item, str) else [item] for item in several(items, what)
-    ]
-    return [read_name(name, f"an entry of {what}") for part in parts for name in part]
-
-
-def _conjuncts(statement: Formula) -> list[Formula]:
-    return (
-        [part for arg in statement.args for part in _conjuncts(arg)] if statement.op == "and" else [statement]
-    )
-
-
-def _declared(name: Formula) -> Iterator[Formula]:
-    """What a SymPy symbol says of itself."""
-    symbol = name.symbol
-    if symbol.is_prime or symbol.is_composite or False in (symbol.is_real, symbol.is_integer):
-        raise FormulaError(f"the symbol {name.quoted} may be declared real, whole, even, odd or signed only")
-    facts = {-1: symbol.is_negative, 0: symbol.is_zero, 1: symbol.is_positive}
-    possible = {sign for sign, fact in facts.items() if fact is not False}
-    yield from (node(op, name, number(0)) for op, signs in SIGNS.items() if signs == possible)
-    if symbol.is_even or symbol.is_odd:
-        yield node("integer", node("/", node("+", name, number(int(symbol.is_odd))), number(2)))
-
-
-class Problem:
-    """The inputs of one call. Names are matched by spelling, whether they came as text or as symbols."""
-
-    def __init__(
-        self,
-        sources: Mapping[str, Source],
-        assume: Several,
-        integers: Several,
-        track: Several = (),
-        *,
-        variables: Iterable[Source] = (),
-        statements: bool = False,
-    ) -> None:
-        # Of a two-sided result, the upper end is the one that a single bound can use.
-        sources = {what: s.upper if hasattr(s, "lower_and_upper") else s for what, s in sources.items()}
-        earlier = [source for source in sources.values() if hasattr(source, "setting")]
-        self.earlier: list[Setting] = [result.setting for result in earlier]
-        self.premises: tuple[Step, ...] = tuple(result.reason for result in earlier)
-        whole, tracked = _read_names(integers, "integers"), _read_names(track, "track")
-        named = [read_name(name, "a variable") for name in variables if name is not None]
-        free = {name.value for name in (*whole, *tracked, *named)}
-        given = several(assume, "assume")
-        for statement in given:  # "e > 0" says nothing unless e is a parameter
-            for part in _conjuncts(parse_statement(statement, "an assumption", free)):
-                free |= set() if part.names else {x.text for x in part.walk() if x.op in ("E", "pi")}
-        assumed = [parse_statement(statement, "an assumption", free) for statement in given]
-        assumed += [statement for setting in self.earlier for statement in setting.assume]
-        read = parse_statement if statements else parse_expression
-        self.formulas = {
-            what: read(s.expr if hasattr(s, "setting") else s, what, free) for what, s in sources.items()
-        }
-        self.names: frozenset[str] = frozenset().union(*(f.names for f in self.formulas.values()))
-        self.integers = frozenset(name.value for name in whole).union(*(s.integers for s in self.earlier))
-        self.fixed: frozenset[str] = frozenset().union(*(s.fixed for s in self.earlier))
-        if hidden := self.fixed & {name.value for name in tracked}:
-            raise ValueError(
-                f"cannot track {quote(min(hidden))}: the constants of an earlier result may depend on it"
-            )
-        self.track = frozenset(name.value for name in tracked).union(
-            *(s.track & self.names - self.fixed for s in self.earlier)
-        )
-        if missing := {name.value for name in tracked} - self.names:
-            raise ValueError(f"track names {quote(min(missing))}, which is not in the input")
-        self.described = self.integers.union(self.track, *(statement.names for statement in assumed))
-        self.own: dict[str, Expr] = {}
-        for formula in (*self.formulas.values(), *assumed, *whole, *tracked, *named):
-            for name in formula.walk():
-                if name.symbol is not None and name.value in formula.names and self._adopt(name.symbol):
-                    assumed += _declared(name)
-                    self.integers |= {name.value} if name.symbol.is_integer else set()
-        self.assume = tuple(dict.fromkeys(part for statement in assumed for part in _conjuncts(statement)))
-        if "gamma" in self.names | self.described:
-            for part in (part for formula in (*self.formulas.values(), *assumed) for part in formula.walk()):
-                if part.op == "gamma" and part.text.startswith(("gamma", "\N{GREEK SMALL LETTER GAMMA}")):
-                    raise FormulaError(
-                        f"gamma is a parameter here, so {part.quoted} is ambiguous: "
-                        "write * for a product, or Gamma for the function"
-                    )
-        #: The variables that tend to a limit, and whether that is 0 (None for a free variable).
-        self.limits: dict[str, bool | None] = {}
-
-    def _adopt(self, symbol: Expr) -> bool:
-        known = self.own.get(symbol.name)
-        plain = sp.Symbol(symbol.name)
-        if known not in (None, plain, symbol) and symbol != plain and symbol.name not in SPELLINGS:
-            raise ValueError(f"two different symbols are both called {quote(symbol.name)}")
-        if known in (None, plain):
-            self.own[symbol.name] = symbol
-        return known != symbol
+    def main_variable(self, variable: Source, to: Source) -> Expr:
+        """Declare the variable of a call that has only one: n -> oo or eps -> 0, unless told otherwise."""
+        word = None if to is None else str(to).strip().lower()
+        if word not in (None, "0", "0.0", "oo", "inf", "infinity"):
+            raise ValueError(f"to must be 0 or 'oo', got {quote(str(to))}")
+        earlier = {(s.variable.name, s.small) for s in self.earlier}
+        if variable is None and len(earlier) == 1:
+            variable = self.earlier[0].variable
+        spelled = set(SPELLINGS["eps"])
+        if variable is not None:
+            name = read_name(variable, "variable").value
+            small = dict(earlier).get(name, name in spelled)
+        elif len(earlier) > 1 or ("n" in self.names and spelled & self.names):
+            raise ValueError("the input has two variables: say which one tends to its limit with variable=")
+        else:
+            small = bool(spelled & self.names)
+        towards_zero = small if word is None else word.startswith("0")
+        return self.limit(variable, "eps" if small else "n", small=towards_zero, keyword="variable")
 
     def limit(self, given: Source, default: str, *, small: bool | None, keyword: str = "") -> Expr:
         """Declare a variable. With `keyword`, the argument that names it, the input should contain it."""
@@ -237,14 +107,20 @@ class Problem:
             check_reading(self.formulas[what], self.track.union(self.limits), self.described)
         return to_sympy(self.formulas[what], self.symbols)
 
+    def expressions(self) -> list[Expr]:
+        return [self.expression(what) for what in self.formulas]
+
     def shown(self, e: Expr) -> Expr:
         """`e` in the caller's own symbols. A name that came as text is a plain `Symbol`."""
         return e.xreplace({s: self.own.get(s.name, sp.Symbol(s.name)) for s in e.free_symbols})
 
+    def _without_variables(self) -> tuple[Formula, ...]:
+        return tuple(statement for statement in self.assume if not statement.names & self.limits.keys())
+
     @cached_property
     def on_parameters(self) -> tuple[Formula, ...]:
         """The assumptions that mention no variable, with what it takes for them to have a value."""
-        kept = [statement for statement in self.assume if not statement.names & self.limits.keys()]
+        kept = self._without_variables()
         needs = [need for s in kept if s.op in RELATIONS for _, need in s.requirements()]
         return (*needs, *kept)
 
@@ -255,30 +131,8 @@ class Problem:
         return [s for s, end in zip(self.assume, ends, strict=True) if len(end) == 2 and None in end]
 
     def setting(self, variable: Expr) -> Setting:
-        kept = tuple(statement for statement in self.assume if not statement.names & self.limits.keys())
+        kept = self._without_variables()
         small, fixed = bool(self.limits[variable.name]), self.fixed | self.names - self.track
         return Setting(
             kept, self.integers, self.track, self.shown(variable), small, fixed=fixed.difference(self.limits)
         )
-
-
-def find_point(
-    theory: Theory, statements: Iterable[Formula], names: Iterable[str] = ()
-) -> tuple[bool | None, dict[str, Fraction] | None]:
-    """z3's word on whether the statements can hold, and a rational point at which they provably do."""
-    statements = list(statements)
-    possible, hint = theory.solve(statements)
-    if possible is False:
-        return False, None
-    ordered = sorted(set(names).union(*(statement.names for statement in statements)))
-    start = {name: hint.get(name, Fraction(1)) for name in ordered}
-    rng = random.Random(0)
-    for trial in range(400 if ordered else 1):
-        point = {
-            name: x if trial == 0 or rng.random() < 0.3 else rng.choice(_TRIAL_VALUES)
-            for name, x in start.items()
-        }
-        point |= {name: Fraction(math.floor(x)) for name, x in point.items() if name in theory.integers}
-        if all(truth(statement, point) for statement in statements):
-            return True, point
-    return possible, None

@@ -1,7 +1,7 @@
 """The result of the calculus: an order of growth, case by case, that can be combined and tested."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -10,44 +10,19 @@ import sympy as sp
 from ..formulas.conversion import from_sympy, to_sympy
 from ..formulas.evaluation import truth
 from ..formulas.parsing import parse_expression
-from ..formulas.tree import named, node, number, quote
-from ..results import cards
+from ..formulas.tree import Formula, named, node, quote
 from ..results.questions import remembered
-from .derivation import Derivation, Derived
+from .derivation import Derivation, Derived, Line
 from .exponents import Expr
 from .growth import direction, index
-from .numerics import Experiment, agreement
-from .problem import SPELLINGS, Problem, Setting, Several, Source, find_point, read_name
+from .inputs import Setting, Several, Source, read_name
+from .numerics import Experiment, RateCheck, agreement
+from .points import generic_point
+from .problem import Problem
 from .regimes import NoAnswer, Regime
 from .series import leading_term, order_of
 from .smt import Theory
 from .solution import Case, Solution
-
-_TRIED = (3, 2, 5, 4, Fraction(3, 2), Fraction(1, 2), Fraction(1, 3), 1, 8, -1)
-
-
-@dataclass(frozen=True, repr=False)
-class RateCheck:
-    """A numerical test: evidence, not proof. The truth has the order of the claim times `missing`."""
-
-    ok: bool
-    claim: Expr
-    #: The parameters tried; after a failure, those at which it failed.
-    points: tuple[Mapping[str, Fraction], ...] = field(hash=False)
-    missing: Expr = None
-
-    def __bool__(self) -> bool:
-        return self.ok
-
-    def __repr__(self) -> str:
-        where = "; ".join(", ".join(f"{name} = {x}" for name, x in point.items()) for point in self.points)
-        factor = "" if self.missing is None else f"; it lacks the factor {self.missing}"
-        return (
-            f"{self.claim} {'passed' if self.ok else 'FAILED'} the test{' at ' * bool(where)}{where}{factor}"
-        )
-
-    def _repr_html_(self) -> str:
-        return cards.card(cards.escape_html(repr(self)), "tested" if self.ok else "failed")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -70,8 +45,19 @@ class Rate(Derived):
         return self.expr
 
     def at(self, values: Mapping[Any, Source] | None = None, /, **by_name: Source) -> Expr:
-        """`expr` with parameters replaced, by name. Values that break an assumption are refused."""
-        given = self._read({**(values or {}), **by_name}, self.setting.variable.name)
+        """`expr` with parameters replaced, by name. Values that break an assumption are refused.
+
+        >>> order("n**a + n", assume="a > 0").at(a="3/2")
+        n**(3/2)
+        """
+        return self._at({**(values or {}), **by_name}, self._names)
+
+    @property
+    def _names(self) -> set[str]:
+        return {symbol.name for symbol in self.expr.free_symbols}
+
+    def _at(self, values: Mapping[Any, Source], names: Set[str]) -> Expr:
+        given = self._read(values, {*names, self.setting.variable.name})
         result = self.expr.subs(
             {s: given[s.name] for s in self.expr.free_symbols if s.name in given}, simultaneous=True
         )
@@ -79,26 +65,18 @@ class Rate(Derived):
             raise NoAnswer("there is no answer at these parameters: " + " ".join(self.caveats))
         return result
 
-    def _read(self, values: Mapping[Any, Source], *also: str, names: Any = ()) -> dict[str, Expr]:
+    def _read(self, values: Mapping[Any, Source], names: Set[str]) -> dict[str, Expr]:
+        """The values by name. Each is for one of `names` or for a name in the assumptions, and meets these."""
         formulas = {
             read_name(x, "a parameter").value: parse_expression(v, f"the value of {x}")
             for x, v in values.items()
         }
-        known = {s.name for s in self.expr.free_symbols}.union(
-            also, names, *(s.names for s in self.setting.assume)
-        )
+        known = set(names).union(*(s.names for s in self.setting.assume))
         if strangers := formulas.keys() - known - self.setting.integers:
             raise ValueError(
                 f"{quote(min(strangers))} is not one of the names here: {', '.join(sorted(known))}"
             )
-        given = {
-            x: to_sympy(
-                f,
-                {name: sp.Symbol(name) for name in f.names}
-                | {g.value: g.symbol for g in f.walk() if g.symbol is not None},
-            )
-            for x, f in formulas.items()
-        }
+        given = {x: _in_own_symbols(formula) for x, formula in formulas.items()}
         point = {x: Fraction(v.p, v.q) for x, v in given.items() if v.is_Rational}
         whole = [node("integer", named(x)) for x in self.setting.integers & point.keys()]
         for statement in (*self.setting.assume, *whole):
@@ -114,12 +92,8 @@ class Rate(Derived):
         if op == "^" and x.name in problem.formulas["the other operand"].names:
             raise ValueError(f"a rate is known up to a constant, so its exponent cannot depend on {x}")
         formula = node(op, *list(problem.formulas.values())[:: -1 if swap else 1])
-        return _order(
-            problem,
-            x,
-            to_sympy(formula, problem.symbols),
-            [*map(problem.expression, problem.formulas)] * (op in ("+", "min")),
-        )
+        e, operands = to_sympy(formula, problem.symbols), problem.expressions()
+        return _order(problem, x, e, positive=operands if op in ("+", "min") else ())
 
     def __add__(self, other: Source) -> "Rate":
         return self._join(other, "+")
@@ -175,11 +149,13 @@ class Rate(Derived):
         problem = Problem({"the rate": self, "the claim": self.expr if claim is None else claim}, (), ())
         x = problem.limit(self.setting.variable, "n", small=self.setting.small)
         problem.track = frozenset()
-        ours, theirs = map(problem.expression, problem.formulas)
+        ours, theirs = problem.expressions()
         used = {s.name for part in (ours, *self.experiment.parts) for s in part.free_symbols} - {
             self.experiment.inner
         }
-        given = self._read(at or {}, names=problem.names | used)
+        given = self._read(at or {}, problem.names | used)
+        if x.name in given:
+            raise ValueError(f"the test lets {x} tend to its limit, so at can fix parameters only")
         if strangers := problem.names - used - problem.described - given.keys() - {x.name}:
             raise ValueError(f"the claim has the new name {quote(min(strangers))}: give its value in at")
         points = self._points(problem, given, sorted((used | problem.names) - {x.name}))
@@ -193,18 +169,11 @@ class Rate(Derived):
     def _points(
         self, problem: Problem, given: Mapping[str, Expr], names: list[str]
     ) -> list[dict[str, Fraction]]:
-        """A point in each case, with values that differ from 1 and from each other where they can."""
-        theory, points = Theory(problem.integers), []
+        """A point in each case that has one with the given values."""
+        theory = Theory(problem.integers)
         pinned = [node("==", named(x), from_sympy(value)) for x, value in given.items()]
-        for case in self.cases:
-            statements = [*problem.on_parameters, from_sympy(case.condition), *pinned]
-            for place, name in enumerate(names):
-                tries = (node("==", named(name), number(v)) for v in _TRIED[place % 3 :] + _TRIED)
-                statements += [
-                    next((t for t in tries if theory.solve([*statements, t]).possible), node("true"))
-                ]
-            if (point := find_point(theory, statements, names)[1]) is not None:
-                points.append(point)
+        regions = ([*problem.on_parameters, from_sympy(case.condition), *pinned] for case in self.cases)
+        points = [point for region in regions if (point := generic_point(theory, region, names)) is not None]
         if not points:
             raise NoAnswer("no case has a rational point with these parameters")
         return points
@@ -218,9 +187,33 @@ class RateBounds(Derived):
     upper: Rate
     derivation: Derivation
 
+    def __post_init__(self) -> None:
+        # Saved results name both ends even where they agree, and must read as fresh ones do.
+        match self.derivation.conclusion.parts:
+            case (str(head), low, " and ", high, ".") if low == high:
+                line = Line("regimes", (head.replace("lies between the orders", "has the order"), low, "."))
+                object.__setattr__(self, "derivation", replace(self.derivation, conclusion=line))
+
     @property
     def lower_and_upper(self) -> tuple[Rate, Rate]:
         return self.lower, self.upper
+
+    def at(self, values: Mapping[Any, Source] | None = None, /, **by_name: Source) -> tuple[Expr, Expr]:
+        """The lower and the upper order with parameters replaced, as `Rate.at` does it.
+
+        >>> import entropy_tools as et
+        >>> et.entropy_rate(et.Holder(sp.Symbol("d"), 2, 1), "L2").at(d=6)
+        (eps**(-3), eps**(-3))
+        """
+        given, names = {**(values or {}), **by_name}, self.lower._names | self.upper._names
+        return self.lower._at(given, names), self.upper._at(given, names)
+
+
+def _in_own_symbols(formula: Formula) -> Expr:
+    """The SymPy form, with a plain `Symbol` for each name that came as text."""
+    return to_sympy(
+        formula, {x.value: x.symbol or sp.Symbol(x.value) for x in formula.walk() if x.op == "name"}
+    )
 
 
 def rate_of(
@@ -239,28 +232,12 @@ def rate_of(
     return Rate(expr, cases, derivation, setting, experiment, argmin)
 
 
-def main_variable(problem: Problem, variable: Source, to: Source) -> Expr:
-    """The variable of a call that has only one: n -> oo or eps -> 0, unless told otherwise."""
-    word = None if to is None else str(to).strip().lower()
-    if word not in (None, "0", "0.0", "oo", "inf", "infinity"):
-        raise ValueError(f"to must be 0 or 'oo', got {quote(str(to))}")
-    earlier = {(s.variable.name, s.small) for s in problem.earlier}
-    if variable is None and len(earlier) == 1:
-        variable = problem.earlier[0].variable
-    spelled = set(SPELLINGS["eps"])
-    if variable is not None:
-        name = read_name(variable, "variable").value
-        small = dict(earlier).get(name, name in spelled)
-    elif len(earlier) > 1 or ("n" in problem.names and spelled & problem.names):
-        raise ValueError("the input has two variables: say which one tends to its limit with variable=")
-    else:
-        small = bool(spelled & problem.names)
-    towards_zero = small if word is None else word.startswith("0")
-    return problem.limit(variable, "eps" if small else "n", small=towards_zero, keyword="variable")
-
-
 def _order(
-    problem: Problem, x: Expr, e: Expr, positive: Any = (), guard: Callable[[Regime], None] | None = None
+    problem: Problem,
+    x: Expr,
+    e: Expr,
+    positive: Sequence[Expr] = (),
+    guard: Callable[[Regime], None] | None = None,
 ) -> Rate:
     small = bool(problem.limits[x.name])
 
@@ -298,5 +275,5 @@ def order(
     Piecewise((n*log(n), a <= 1), (n**a, True))
     """
     problem = Problem({"the expression": expression}, assume, integers, variables=[variable])
-    x = main_variable(problem, variable, to)
+    x = problem.main_variable(variable, to)
     return _order(problem, x, problem.expression("the expression"))

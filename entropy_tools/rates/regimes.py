@@ -1,22 +1,22 @@
 """Split the parameters into regimes: run a derivation once for each set of signs that it can meet."""
 
-import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import sympy as sp
 
+from ..clock import seconds_left
 from ..formulas.conversion import from_sympy, to_sympy
-from ..formulas.evaluation import SIGNS, truth
+from ..formulas.evaluation import truth
+from ..formulas.logic import RELATION_OF, SIGNS
 from ..formulas.tree import RELATIONS, Formula, FormulaError, node, number
 from .exponents import Expr, factors, roots
 from .problem import Problem
 from .smt import MOST_SECONDS, Theory
 
 MOST_REGIMES = 500
-_RELATION = {frozenset(signs): op for op, signs in SIGNS.items()}
 
 
 class NoAnswer(ValueError):
@@ -29,7 +29,15 @@ class OutOfRange(NoAnswer):
 
 @lru_cache(maxsize=4096)
 def sign_statement(factor: Expr, signs: frozenset[int]) -> Formula:
-    return node(_RELATION[signs], from_sympy(factor), number(0))
+    return node(RELATION_OF[signs], from_sympy(factor), number(0))
+
+
+class Note(NamedTuple):
+    """A step of a derivation. Each {} in `text` stands for one of `expressions`."""
+
+    rule: str
+    text: str
+    expressions: tuple[Expr, ...]
 
 
 class Regime:
@@ -37,11 +45,10 @@ class Regime:
 
     def __init__(self, search: "Search", choices: dict[Expr, int], known: dict[Expr, int]) -> None:
         self.search, self.problem, self.choices, self.known = search, search.problem, choices, known
-        self.notes: list[tuple[str, str, tuple[Expr, ...]]] = []
+        self.notes: list[Note] = []
 
     def note(self, rule: str, text: str, *expressions: Expr) -> None:
-        """Record a step. Each {} in `text` stands for an expression; all are printed on demand."""
-        self.notes.append((rule, text, expressions))
+        self.notes.append(Note(rule, text, expressions))
 
     @property
     def statements(self) -> list[Formula]:
@@ -113,7 +120,7 @@ class Regime:
         if op in (*RELATIONS, "integer"):
             sides = [to_sympy(arg, self.problem.symbols) for arg in args]
             left, right = sides if op in RELATIONS else (sides[0], sp.floor(sides[0]))
-            return (sign or self.sign)(self.resolved(left - right)) in SIGNS.get(op, {0})
+            return (sign or self.sign)(self.resolved(left - right)) in SIGNS.get(op, SIGNS["=="])
         if op in ("not", "implies"):
             return not self.holds(args[0], sign) or any(self.holds(arg, sign) for arg in args[1:])
         if op == "forall":
@@ -161,35 +168,47 @@ class Search:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.theory = problem, Theory(problem.integers)
         self.pending: list[tuple[dict[Expr, int], dict[Expr, int]]] = []
-        if not self.allows():
+        self._answers: dict[tuple[Formula, ...], bool | None] = {}
+        self._needs = [
+            pair for formula in problem.formulas.values() for pair in self._constant_needs(formula)
+        ]
+        if problem.on_parameters and not self.allows():
             raise ValueError(f"the assumptions contradict each other: {', '.join(map(str, problem.assume))}")
 
     def allows(self, *statements: Formula) -> bool:
         """False only if the statements provably contradict the assumptions."""
-        if time.monotonic() > self.theory.deadline:
+        if seconds_left(self.theory.deadline) <= 0:
             raise NoAnswer(f"the cases took more than {MOST_SECONDS} s: narrow the parameters with assume")
-        return self.theory.solve([*self.problem.on_parameters, *statements]).possible is not False
+        if statements not in self._answers:
+            self._answers[statements] = self.theory.is_possible([*self.problem.on_parameters, *statements])
+        return self._answers[statements] is not False
 
     def explore(self, derive: Callable[[Regime], Any]) -> list[Leaf]:
         """Disjoint regimes that cover the assumptions, each with the value of `derive`."""
         leaves: list[Leaf] = []
         self.pending.append(({}, {}))
         while self.pending:
-            if len(leaves) >= MOST_REGIMES or time.monotonic() > self.theory.deadline:
+            if len(leaves) >= MOST_REGIMES or seconds_left(self.theory.deadline) <= 0:
                 raise NoAnswer("there are too many cases: narrow the parameters with assume")
             regime = Regime(self, *self.pending.pop())
             try:
-                self._check_defined(regime, self.problem.formulas.values())
+                self._check_defined(regime)
                 leaves.append(Leaf(regime, derive(regime)))
             except NoAnswer as failure:
                 leaves.append(Leaf(regime, None, str(failure)))
         return leaves
 
-    def _check_defined(self, regime: Regime, formulas: Iterable[Formula]) -> None:
-        for formula in formulas:
-            for part, needs in formula.requirements():
-                if needs.op == "!=" and needs.args[0].op == "*":  # 1/(a n) has no value where a = 0
-                    constants = (x for x in needs.args[0].args if not x.names & self.problem.limits.keys())
-                    needs = node("and", node("true"), *(node("!=", x, number(0)) for x in constants))
-                if not needs.names & self.problem.limits.keys() and not regime.holds(needs):
-                    raise NoAnswer(f"{part.quoted} has no value")
+    def _constant_needs(self, formula: Formula) -> Iterator[tuple[Formula, Formula]]:
+        """The requirements that are on the parameters alone."""
+        moving = self.problem.limits.keys()
+        for part, needs in formula.requirements():
+            if needs.op == "!=" and needs.args[0].op == "*":  # 1/(a n) has no value where a = 0
+                constants = (x for x in needs.args[0].args if not x.names & moving)
+                needs = node("and", node("true"), *(node("!=", x, number(0)) for x in constants))
+            if not needs.names & moving:
+                yield part, needs
+
+    def _check_defined(self, regime: Regime) -> None:
+        for part, needs in self._needs:
+            if not regime.holds(needs):
+                raise NoAnswer(f"{part.quoted} has no value")

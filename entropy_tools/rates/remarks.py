@@ -17,10 +17,13 @@ class Argument(Step):
     def remarks(self, label: str) -> tuple[str, ...]:
         return tuple(dict.fromkeys(step.text for step in self.chain() if REMARKS.get(step.rule) == label))
 
+    def without_remarks(self) -> Step:
+        steps = (replace(step, parents=()) for step in self.chain()[:-1] if step.rule not in REMARKS)
+        return replace(Step(**vars(self)), parents=tuple(steps))
+
     def _around(self) -> tuple[list[str], Step, list[str]]:
         before, after = ([f"{x}: {text}" for text in self.remarks(x)] for x in ("Hypothesis", "Caveat"))
-        steps = (replace(step, parents=()) for step in self.chain()[:-1] if step.rule not in REMARKS)
-        return before, replace(Step(**vars(self)), parents=tuple(steps)), after
+        return before, self.without_remarks(), after
 
     def explain(self) -> Text:
         before, steps, after = self._around()

@@ -173,7 +173,7 @@ class Expansion:
 
     def _positive_powers(self, c: Expr) -> dict[Expr, Expr]:
         """A positive constant as a product of powers of positive bases."""
-        found = powers(c)
+        found = {base: exponent for base, exponent in powers(c).items() if base != 1}
         return found if all(self.regime.sign(base) > 0 for base in found) else {c: sp.S.One}
 
     def _power(self, base: Series, a: Expr, source: Expr) -> Series:

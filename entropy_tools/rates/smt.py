@@ -6,8 +6,6 @@ true facts only. So "no" is a proof, while a model is a hint for `evaluation.tru
 
 import math
 import operator
-import threading
-import time
 from collections.abc import Collection, Iterable
 from fractions import Fraction
 from functools import reduce
@@ -15,13 +13,16 @@ from typing import Any, NamedTuple
 
 import z3
 
+from ..clock import Deadline, seconds_left
 from ..formulas.evaluation import enclosure
 from ..formulas.tree import RELATIONS, Formula, FormulaError, node, number
 from .denominators import denominator
+from .facts import facts_of, joint_facts
+from .queries import Solver, rational_value
 
 MOST_DEGREE = 64
-#: For one query, and for all the queries of one problem.
-QUERY_SECONDS, MOST_SECONDS = 2, 20
+#: For all the queries of one problem.
+MOST_SECONDS = 20
 _CUTS = 12
 _MOST_TERMS = 50
 _MOST_CHOSEN = 8
@@ -31,14 +32,6 @@ _COMPARE = dict(
         RELATIONS, (operator.lt, operator.le, operator.gt, operator.ge, operator.eq, operator.ne), strict=True
     )
 )
-_threads = threading.local()
-
-
-class Answer(NamedTuple):
-    """`possible` is None if z3 gave up. `hint` is a model, with algebraic numbers rounded."""
-
-    possible: bool | None
-    hint: dict[str, Fraction]
 
 
 class _Quotient(NamedTuple):
@@ -55,13 +48,14 @@ def _times(*factors: Any) -> Any:
 class Theory:
     """The real numbers, with some names whole. One thread's translation of one problem."""
 
-    def __init__(self, integers: Collection[str]) -> None:
-        if not hasattr(_threads, "context"):
-            _threads.context = z3.Context()
-            # The garbage collector may free this thread's terms from another, in the middle of a query.
-            z3.Z3_enable_concurrent_dec_ref(_threads.context.ref())
-        self.context, self.integers = _threads.context, integers
-        self.deadline = time.monotonic() + MOST_SECONDS
+    def __init__(
+        self, integers: Collection[str], deadline: float = math.inf, solver: Solver | None = None
+    ) -> None:
+        self.integers, self.solver = integers, solver or Solver.of_this_thread()
+        self.context, self.deadline = (
+            self.solver.context,
+            Deadline.after(min(MOST_SECONDS, seconds_left(deadline))),
+        )
         self.names: dict[str, Any] = {}
         self.whole: list[Any] = []
         self.facts: list[Any] = []
@@ -70,46 +64,43 @@ class Theory:
         #: Whether the facts pin down every function met so far, so that a model is a true one.
         self.is_exact = True
 
-    def solve(self, statements: Iterable[Formula]) -> Answer:
+    def is_possible(self, statements: Iterable[Formula]) -> bool | None:
+        """Whether the statements can hold together; None if z3 gave up."""
+        return self._model(statements)[0]
+
+    def solve(self, statements: Iterable[Formula]) -> tuple[bool | None, dict[str, Fraction]]:
+        """`is_possible`, and the values of the names in a model, with algebraic numbers rounded."""
+        possible, model = self._model(statements)
+        return possible, {name: rational_value(model, x) for name, x in self.names.items() if possible}
+
+    def _model(self, statements: Iterable[Formula]) -> tuple[bool | None, Any]:
         claims = [*map(self.translate, statements), *self.facts]
         # Over the reals z3 is complete, so cut off fractional models before turning to its integer solver.
         for _ in range(_CUTS):
-            possible, model = self._run(z3.Tactic("qfnra-nlsat", self.context).solver(), claims)
+            possible, model = self.solver.query(claims, self.deadline)
             if possible is None:
                 break
-            if not possible:
-                return Answer(False, {})
-            values = [(x, _rounded(model, x)) for x in self.whole]
+            values = [(x, rational_value(model, x)) for x in self.whole if possible]
             cuts = [z3.Or(x <= math.floor(v), x >= math.ceil(v)) for x, v in values if v.denominator != 1]
             if not cuts:
-                return Answer(True, {name: _rounded(model, x) for name, x in self.names.items()})
+                return possible, model
             claims += cuts
         # Equations alone would leave z3 without its rule that x < y means x + 1 <= y.
         pairs = [(x, z3.ToReal(z3.FreshInt(ctx=self.context))) for x in self.whole]
         claims = [z3.substitute(claim, *pairs) for claim in claims] + [x == k for x, k in pairs]
-        possible, model = self._run(z3.Solver(ctx=self.context), claims)
-        return Answer(possible, {name: _rounded(model, x) for name, x in self.names.items() if possible})
-
-    def _run(self, solver: Any, claims: list[Any]) -> tuple[bool | None, Any]:
-        if time.monotonic() > self.deadline:
-            return None, None
-        solver.set(timeout=1000 * QUERY_SECONDS, ctrl_c=False)
-        for claim in claims:
-            z3.Z3_solver_assert(self.context.ref(), solver.solver, claim.as_ast())
-        outcome = solver.check()
-        return (True, solver.model()) if outcome == z3.sat else (False if outcome == z3.unsat else None, None)
+        return self.solver.query(claims, self.deadline, integers=True)
 
     def translate(self, formula: Formula) -> Any:
         if formula.op in ("sum", "forall") and (terms := formula.unrolled(_MOST_TERMS)) is not None:
             formula = (
                 node("+", number(0), *terms) if formula.op == "sum" else node("and", node("true"), *terms)
             )
-        if formula not in self.cache:
+        if (result := self.cache.get(formula)) is None:
             result = self._statement(formula) if formula.is_statement else self._number(formula)
             if isinstance(result, _Quotient) and result.degree > MOST_DEGREE:
                 raise FormulaError(f"{formula.quoted} has a degree above {MOST_DEGREE}")
             self.cache[formula] = result
-        return self.cache[formula]
+        return result
 
     def _statement(self, formula: Formula) -> Any:
         op, args = formula.op, formula.args
@@ -209,12 +200,12 @@ class Theory:
             keep = operator.le if op == "min" else operator.ge
             return reduce(lambda a, b: z3.If(keep(a, b), a, b), [x, -x] if op == "abs" else args)
         self.whole += [y] * (op in ("floor", "ceiling"))
-        self.facts += _facts(op, args, y)
+        self.facts += facts_of(op, args, y)
         if op in ("floor", "ceiling") and (q := denominator(formula.args[0], self.integers)):
             self.facts += [q * (x - y) <= q - 1, q * (y - x) <= q - 1]
         for other, others, w in self.applied[-_MOST_PARTNERS:]:
             if other == op:
-                self.facts += _joint_facts(op, args, y, others, w)
+                self.facts += joint_facts(op, args, y, others, w)
         self.applied.append((op, args, y))
         return y
 
@@ -228,57 +219,3 @@ def _add(a: _Quotient, b: _Quotient) -> _Quotient:
 
 def _multiply(a: _Quotient, b: _Quotient) -> _Quotient:
     return _Quotient(a.top * b.top, _times(a.bottom, b.bottom), a.degree + b.degree)
-
-
-def _same_sign(a: Any, b: Any) -> Any:
-    return z3.And((a > 0) == (b > 0), (a < 0) == (b < 0))
-
-
-def _facts(op: str, args: list[Any], y: Any) -> list[Any]:
-    """What is known of y = op(*args). Outside the function's domain they leave y free."""
-    x = args[0]
-    match op:
-        case "floor":
-            return [y <= x, x < y + 1]
-        case "ceiling":
-            return [y - 1 < x, x <= y]
-        case "log":
-            return [z3.Implies(x > 0, z3.If(x == 1, y == 0, z3.And(x - 1 < x * y, y < x - 1)))]
-        case "exp":
-            return [y > 0, z3.If(x == 0, y == 1, z3.And(y > 1 + x, y * (1 - x) < 1))]
-        case "^":
-            p = args[1]  # the last fact is Bernoulli's inequality
-            bernoulli = _same_sign(y - 1 - p * (x - 1), p * (p - 1) * (x - 1) * (x - 1))
-            return [
-                z3.Implies(z3.And(x == 0, p >= 0), z3.If(p == 0, y == 1, y == 0)),
-                z3.Implies(x > 0, z3.And(y > 0, _same_sign(y - 1, p * (x - 1)), bernoulli)),
-            ]
-        case "sin" | "cos" | "tanh":
-            return [y >= -1, y <= 1]
-        case "gamma" | "factorial":
-            return [z3.Implies(x > 0 if op == "gamma" else x >= 0, 2 * y > 1)]
-        case "binomial":
-            k = args[1]
-            return [z3.Implies(z3.And(k >= 0, k <= x), z3.If(z3.Or(k == 0, k == x), y == 1, y > 1))]
-    return []
-
-
-def _joint_facts(op: str, args: list[Any], y: Any, others: list[Any], w: Any) -> list[Any]:
-    """Monotonicity, between y = op(*args) and w = op(*others)."""
-    x, u = args[0], others[0]
-    if op in ("exp", "atan", "sinh", "tanh"):
-        return [_same_sign(y - w, x - u)]
-    if op == "log":
-        return [z3.Implies(z3.And(x > 0, u > 0), _same_sign(y - w, x - u))]
-    if op == "^":
-        p, q = args[1], others[1]
-        return [
-            z3.Implies(z3.And(x > 0, x == u), _same_sign(y - w, (p - q) * (x - 1))),
-            z3.Implies(z3.And(x > 0, u > 0, p == q), _same_sign(y - w, p * (x - u))),
-        ]
-    return []
-
-
-def _rounded(model: Any, x: Any) -> Fraction:
-    value = model.eval(x, model_completion=True)
-    return (value.approx(30) if z3.is_algebraic_value(value) else value).as_fraction()

@@ -1,15 +1,19 @@
 """Run a derivation in every regime, and collect its values into cases and its notes into lines."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import sympy as sp
 
+from ..results.steps import REMARKS
 from .cases import condition, merge
 from .derivation import Derivation, Line
 from .exponents import Expr
+from .inputs import assumption_text
 from .problem import Problem
-from .regimes import Leaf, NoAnswer, Regime, Search
+from .regimes import Leaf, NoAnswer, Note, Regime, Search
 from .series import check_limits
 
 MOST_LINES = 24
@@ -59,36 +63,35 @@ class Solution:
         *first, last = cases
         return sp.Piecewise(*map(tuple, first), (last.value, last.condition if self.failed else True))
 
-    def derivation(self, *conclusion: Any) -> Derivation:
-        assumed = ", ".join(
-            [*map(str, self.problem.assume), *(f"{x} whole" for x in sorted(self.problem.integers))]
-        )
-        lines = [Line("hypothesis", (f"Assume {assumed}.",))] if assumed else []
-        sharing: dict[Any, dict[int, Leaf]] = {}
-        place: dict[Any, int] = {}
+    def derivation(self, *conclusion: Expr) -> Derivation:
+        return Derivation(self.problem.premises, self._lines, Line("regimes", conclusion))
+
+    @cached_property
+    def _lines(self) -> tuple[Line, ...]:
+        assumed = assumption_text(self.problem.assume, self.problem.integers)
+        return (*([Line("hypothesis", (assumed,))] if assumed else []), *self._steps(), *self._gaps())
+
+    def _steps(self) -> Iterator[Line]:
+        """Each note once, with the regimes that share it."""
+        sharing: dict[Note, dict[int, Leaf]] = {}
+        place: dict[Note, int] = {}
         for leaf in self.solved:
             for number, note in enumerate(leaf.regime.notes):
                 sharing.setdefault(note, {})[id(leaf)] = leaf
                 place[note] = max(number, place.get(note, 0))
-        steps = [note for note in sharing if note[0] not in ("hypothesis", "caveat")]
-        for note in sorted(
-            sharing.keys() - steps[MOST_LINES:], key=lambda x: (place[x], list(sharing).index(x))
-        ):
-            rule, text, expressions = note
-            words = text.split("{}")
-            parts = [
-                x for pair in zip(words, map(self.problem.shown, expressions), strict=False) for x in pair
-            ]
+        hidden = set([note for note in sharing if note.rule not in REMARKS][MOST_LINES:])
+        for note in sorted((note for note in sharing if note not in hidden), key=place.__getitem__):
             group = list(sharing[note].values())
             where = ("Where ", self.condition(group), ": ") if len(group) < len(self.solved) else ()
-            lines.append(Line(rule, (*where, *parts, words[-1])))
-        if len(steps) > MOST_LINES:
-            lines.append(
-                Line("regimes", (f"{len(steps) - MOST_LINES} more lines of these kinds are not shown.",))
-            )
+            # A step is only printed, so it can keep the working symbols, which SymPy is slow to replace.
+            shown = map(self.problem.shown, note.expressions) if note.rule in REMARKS else note.expressions
+            *words, last = note.text.split("{}")
+            yield Line(note.rule, (*where, *chain.from_iterable(zip(words, shown, strict=True)), last))
+        if hidden:
+            yield Line("regimes", (f"{len(hidden)} more lines of these kinds are not shown.",))
+
+    def _gaps(self) -> Iterator[Line]:
         for failure in dict.fromkeys(leaf.failure for leaf in self.failed):
-            group = [leaf for leaf in self.failed if leaf.failure == failure]
-            region = self.condition(group)
+            region = self.condition([leaf for leaf in self.failed if leaf.failure == failure])
             scope = () if region is sp.true else (" where ", region)
-            lines.append(Line("no-answer", ("No answer", *scope, f": {failure}.")))
-        return Derivation(self.problem.premises, tuple(lines), Line("regimes", conclusion))
+            yield Line("no-answer", ("No answer", *scope, f": {failure}."))

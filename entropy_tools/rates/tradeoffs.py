@@ -7,20 +7,14 @@ import sympy as sp
 from ..results.questions import remembered
 from .exponents import Expr
 from .growth import X, integral
+from .inputs import Several, Source, several
 from .minima import least_sum, minimum
 from .numerics import Experiment
-from .problem import Problem, Several, Source, several
+from .problem import Problem
 from .rate import Rate, rate_of
 from .regimes import NoAnswer, Regime
 from .solution import Solution
 from .terms import Frame, Term
-
-
-def free_variable(problem: Problem, over: Source) -> Expr:
-    free = problem.limit(over, "n", small=None)
-    if free.name not in problem.names:
-        raise ValueError(f"no term contains {free}: name the free variable with over=")
-    return free
 
 
 def minimum_experiment(solution: Solution, parts: Sequence[Expr], free: Expr) -> Experiment:
@@ -51,8 +45,8 @@ def balance(
     problem = Problem(
         {f"term {i}": term for i, term in enumerate(listed, 1)}, assume, integers, track, variables=[over, n]
     )
-    free, size = free_variable(problem, over), problem.limit(n, "n", small=False, keyword="n")
-    parts = [problem.expression(what) for what in problem.formulas]
+    free, size = problem.free_variable(over), problem.limit(n, "n", small=False, keyword="n")
+    parts = problem.expressions()
     solution = Solution(problem, lambda regime: least_sum(regime, parts, free, size))
     argmin = solution.piecewise(solution.cases(1))
     return rate_of(solution, "The least sum", size, minimum_experiment(solution, parts, free), argmin=argmin)
@@ -76,7 +70,7 @@ def dudley(
     Piecewise((1/sqrt(n), d < 4), (log(n)/sqrt(n), Eq(d, 4)), (n**(-2/d), True))
     """
     problem = Problem({"the entropy": entropy}, assume, integers, track, variables=[eps, n])
-    radius, size = problem.limit(eps, "eps", small=True, keyword="eps"), problem.limit(n, "n", small=False)
+    radius, size = problem.radius_and_size(eps, n)
     h = problem.expression("the entropy")
 
     def derive(regime: Regime) -> tuple[Expr]:

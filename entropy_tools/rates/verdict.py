@@ -1,10 +1,12 @@
 """The answer to "does this claim hold?"."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..formulas.tree import Formula
 from ..results import Explained, Status, Step, Text
+from .inputs import assumption_text
 from .remarks import Argument
 
 
@@ -55,3 +57,9 @@ class Verdict(Explained):
 
     def explain(self) -> Text:
         return self._explained(f"{self.status}: {self.claim}")
+
+
+def hypothesis_steps(assume: Iterable[Formula], integers: Iterable[str]) -> tuple[Step, ...]:
+    """The parents of a verdict's reason: the assumptions, if there are any."""
+    text = assumption_text(assume, integers)
+    return (Step("hypothesis", text, status="proved"),) if text else ()

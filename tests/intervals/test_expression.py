@@ -7,10 +7,11 @@ from fractions import Fraction
 
 import flint
 import mpmath
+import numpy as np
 import pytest
 import sympy as sp
 
-from entropy_tools.intervals import Expression
+from entropy_tools.intervals import Enclosure, Expression
 
 x, y = sp.symbols("x y", real=True)
 SMOOTH = [
@@ -131,3 +132,20 @@ def test_the_callers_precision_is_neither_used_nor_changed():
 def test_a_bad_box_names_the_variable(box):
     with pytest.raises(ValueError, match="x"):
         Expression("x").enclose(box)
+
+
+def test_ways_to_write_a_box():
+    square = Expression("x^2")
+    assert square.enclose({"x": (1, "oo")}) == square.enclose({"x": ("-inf", -1)}) == Enclosure(1, math.inf)
+    assert square.enclose({"x": np.array([1, 2])}) == Enclosure(1, 4)
+    assert Expression("n m", integers="n, m").integers == ("n", "m")
+    assert Expression("n", integers=[sp.Symbol("n")]).integers == ("n",)
+
+
+def test_a_box_that_would_be_misread_is_refused():
+    with pytest.raises(ValueError, match="'e' is a constant"):
+        Expression("e x").enclose({"x": 1, "e": 5})
+    with pytest.raises(ValueError, match="no whole number"):
+        Expression("floor(n)", integers="n").enclose({"n": 0.5})
+    with pytest.raises(TypeError, match="map each variable"):
+        Expression("x").enclose((0, 1))

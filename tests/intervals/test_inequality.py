@@ -2,12 +2,15 @@
 
 import math
 import random
+import subprocess
+import sys
 from fractions import Fraction
 
 import flint
 import mpmath
 import pytest
 import sympy as sp
+import z3
 
 from entropy_tools.intervals import best_constant, inequality
 from entropy_tools.rates import FormulaError
@@ -245,3 +248,23 @@ def test_a_claim_that_no_constant_rescues_has_no_upper_end():
 def test_a_claim_that_is_not_monotone_in_its_constant_is_refused(claim):
     with pytest.raises(ValueError, match="'C'"):
         best_constant(claim, over={"x": (-1, 1)}, time_limit=1)
+
+
+def test_algebra_keeps_to_the_time_limit(monkeypatch):
+    def record(attempt, timeout, original=z3.Solver.set, **options):
+        milliseconds.append(timeout)
+        original(attempt, timeout=timeout, **options)
+
+    milliseconds = []
+    monkeypatch.setattr(z3.Solver, "set", record)
+    claim = "a^5 b + b^5 c + c^5 d + d^5 a <= a^6 + b^6 + c^6 + d^6"
+    assert inequality(claim, dict.fromkeys("abcd", (0, 3)), time_limit=1.5).status == "unknown"
+    assert max(milliseconds, default=0) <= 1500
+
+
+def test_a_claim_that_needs_no_algebra_loads_none():
+    code = (
+        "import sys, proofs_check; assert proofs_check.inequality('log(x) <= x - 1', {'x': '(0, oo)'});"
+        "assert not {'sympy', 'z3', 'numba'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)

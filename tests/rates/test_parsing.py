@@ -147,3 +147,13 @@ def test_precedence_is_pythons(text):
     except ZeroDivisionError:
         return
     assert float(to_sympy(parse(text)).subs(x, 1.37)) == pytest.approx(expected, abs=1e-9)
+
+
+def test_a_declared_name_before_a_bracket_is_a_factor():
+    assert parse("p(1 - p)", variables=["p"]) == parse("p*(1 - p)")
+    with pytest.raises(FormulaError, match="unknown function 'q'"):
+        parse("q(1 - p)", variables=["p"])
+
+
+def test_a_value_replaces_a_free_name_only():
+    assert parse("k + sum(k, (k, 1, k))").with_value("k", parse("3")) == parse("3 + sum(k, (k, 1, 3))")

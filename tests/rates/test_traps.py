@@ -183,3 +183,19 @@ def test_a_power_of_a_number_may_follow_a_name():
     for slip in ("n 2", "1 000^n"):
         with pytest.raises(rates.FormulaError, match="did not expect"):
             rates.parse(slip)
+
+
+def test_a_constant_in_the_power_of_a_logarithm_is_no_parameter():
+    assert rates.compare("log^pi(n)", "log(n)^3").relation == ">>"
+    assert rates.compare("log^e(n)", "log(n)^2", assume="0 < e < 1").relation == "<<"
+
+
+def test_the_numerical_check_cannot_be_pinned_to_one_size():
+    with pytest.raises(ValueError, match="parameters only"):
+        rates.order("1/n").check("n^5", at={"n": 3})
+
+
+def test_a_counterexample_does_not_depend_on_earlier_calls():
+    """A saved verdict is confirmed by finding its counterexample again."""
+    points = [rates.prove("n^a n^b <= n", assume="n > 0, a + b <= 1").counterexample for _ in range(4)]
+    assert points[0] and points == points[:1] * 4

@@ -7,13 +7,13 @@ from typing import Any
 import sympy as sp
 from sympy.functions.elementary.piecewise import ExprCondPair
 
-from ...formulas.conversion import _check_size
+from ...formulas.conversion import check_size
 from ...formulas.tree import Formula
 from ...rates.claims import Range
 from ...rates.comparison import Comparison
 from ...rates.derivation import Derivation, Line
+from ...rates.inputs import Setting
 from ...rates.numerics import Experiment
-from ...rates.problem import Setting
 from ...rates.rate import Rate, RateBounds
 from ...rates.remarks import Argument
 from ...rates.solution import Case
@@ -54,7 +54,7 @@ def _node(op: str, head: Any) -> Form:
     """Only SymPy objects reach `head`, which would otherwise run a string as Python."""
 
     def build(args: tuple[Any, ...]) -> Any:
-        _check_size(Formula(op), list(args))
+        check_size(Formula(op), list(args))
         return head(*args) if op in ("piece", "sum", "limits") else head(*args, evaluate=False)
 
     return Form(f"formula {op}", head, build, args=many(_EXPR, 1))
