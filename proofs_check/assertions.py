@@ -1,5 +1,7 @@
 """Assertions for pytest that say why they fail. Each returns what it found."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
@@ -69,9 +71,12 @@ def assert_net(points: Any, centres: Any, eps: Any, metric: Any = "L2") -> None:
     if str(metric).strip().lower() in ("kl", "precomputed"):
         raise ValueError(f"assert_net needs a symmetric distance between rows, not {metric!r}")
     space, chosen = _points(points), _points(centres).rows
+    if chosen.shape[1] != space.rows.shape[1]:
+        raise ValueError(f"the points have {space.rows.shape[1]} columns, but the centres {chosen.shape[1]}")
+    targets = chosen.astype(complex)
     for place, row in enumerate(space.rows):
         # The Euclidean order only decides which centre is tried first.
-        order = np.argsort(np.square(np.abs(chosen.astype(complex) - row.astype(complex))).sum(axis=1))
+        order = np.argsort(np.square(np.abs(targets - row.astype(complex))).sum(axis=1))
         pairs = (et.Points([row.tolist(), chosen[i].tolist()], space.weights) for i in order)
         if not any(et.packing(pair, eps, metric, method="greedy").size == 1 for pair in pairs):
             raise AssertionError(f"row {place}, {brief(row.tolist())}, is more than {eps} from every centre")

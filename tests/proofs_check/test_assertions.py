@@ -96,3 +96,8 @@ def test_small_sizes_tend_to_zero_whatever_their_name():
     pc.assert_rate(radii, 1 / radii, "1/r^2", bound="upper")
     with pytest.raises(AssertionError, match="outgrow"):
         pc.assert_rate(radii, radii**-3, "1/r^2", bound="upper")
+
+
+def test_centres_of_another_dimension_are_refused():
+    with pytest.raises(ValueError, match="2 columns, but the centres 3"):
+        pc.assert_net([[0, 0], [1, 1]], [[0, 0, 0]], 1)
