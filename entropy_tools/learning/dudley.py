@@ -46,9 +46,8 @@ def dudley_integral(
     """
     above, below = Profile(space, metric, "external", "upper"), Profile(space, metric, "external", "lower")
     first = nonnegative(start, "start")
-    last = (
-        math.inf if str(stop).strip().lower() in ("inf", "infinity", "oo", "∞") else nonnegative(stop, "stop")
-    )
+    word = stop.strip().lower() if isinstance(stop, str) else stop
+    last = math.inf if word in (math.inf, "inf", "infinity", "oo", "∞") else nonnegative(stop, "stop")
     budget = integer(points, "points", 2, 10**4)
     if first > last:
         raise ValueError(f"start must not exceed stop, got {brief(first)} and {brief(last)}")

@@ -1,8 +1,6 @@
 """Means of maxima and norms of independent standard normals g_i."""
 
-import math
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 
 from flint import acb, arb
 
@@ -10,27 +8,6 @@ from ..exact import ball_arithmetic, ceiling
 
 #: Integrals are cut where the rest is below exp(-_DEPTH), and computed about as finely.
 _DEPTH = 26
-
-
-def expected_maximum(nats: float) -> arb:
-    """A lower bound on the mean of the largest of exp(nats) or more independent standard normals."""
-    with ball_arithmetic(128 + max(0, math.frexp(nats)[1])):
-        peak = (2 * arb(nats)).sqrt()
-        start, stop = ((peak + reach / (1 + peak)).mid() for reach in (-9 - (1 + peak).log(), arb(6)))
-        levels = [(start + j * (stop - start) / 512).mid() for j in range(513)]
-
-        def all_below(x: arb, spared: int = 0) -> arb:
-            """At least the chance that all but `spared` of the normals are below x."""
-            if nats < 50:
-                tail = (x / arb(2).sqrt()).erfc() / 2
-                return ((ceiling(arb(nats).exp()) - spared) * (-tail).log1p()).upper().max(-700).exp()
-            log_tail = (x / (1 + x * x) / (2 * arb.pi()).sqrt()).log() - x * x / 2
-            return (-(log_tail + nats - spared).lower().min(7).exp()).exp()
-
-        total = levels[0] - all_below(levels[0], spared=1) * (levels[0].max(0) + 1)
-        for low, high in pairwise(levels):
-            total += (high - low) * (1 - all_below(high))
-        return total.lower().max(0)
 
 
 def _integral(function: Callable[[acb, bool], acb], start: int, stop: int) -> arb:

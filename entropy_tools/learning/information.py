@@ -110,7 +110,7 @@ def packing_arguments(problem: Problem, m: int, names: tuple[str, ...]) -> Itera
         return -(delta**2) * np.maximum(table(nats).max(axis=(-1, -2)), 0)
 
     start = math.sqrt(divergences[0] * float(2 * problem.noise**2 or 1) / m) / 4 if m else 1
-    delta, packing = problem.profile("lower", space=space).minimise(score, start)[0]
+    delta, packing = problem.profile("lower", space=space).minimise(score, start, "falling")[0]
     inclusion = [reason for part, reason in problem.space.subsets() if part == space]
     for name, row in zip(names, table(np.array(packing.nats)), strict=True):
         divergence, net = nets[int(np.nan_to_num(row).argmax())]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from fractions import Fraction
+from typing import Literal
 
 import numpy as np
 
@@ -13,6 +14,7 @@ _MOST_PROBES = 24
 
 #: From arrays of eps and of entropies to the figure that a search minimises.
 Score = Callable[[np.ndarray, np.ndarray], np.ndarray]
+Trend = Literal["rising", "falling", None]
 
 
 def mark_of(eps: float) -> int:
@@ -24,15 +26,15 @@ def eps_at(mark: int) -> Fraction:
 
 
 def best_radii(
-    entropy: Callable[[Fraction], float], score: Score, start: float, rising: bool
+    entropy: Callable[[Fraction], float], score: Score, start: float, trend: Trend
 ) -> list[Fraction]:
     """The radii visited in search of the least score, the best first. The same arguments give the same path.
 
     Between and beyond them ln(1 + entropy) is taken to be linear in ln(eps), and the next radius is the best
     under that guess. Where that is an old one, its neighbours are tried.
 
-    If the score is `rising` in both arguments, the search goes on until no mark can be better. A local
-    minimum would let a risk grow with the number of samples.
+    If the score is rising in both arguments, or falling in both, the search goes on until no mark can be better.
+    A local minimum would let a risk grow with the number of samples, or a better entropy give a worse bound.
     """
     seen: dict[int, float] = {}
 
@@ -44,7 +46,8 @@ def best_radii(
     while mark is not None and mark not in seen and len(seen) < _MOST_PROBES:
         visit(mark)
         mark, stride = _next_mark(seen, score, stride)
-    while rising and len(seen) < 3 * _MOST_PROBES and (mark := _open_mark(seen, score)) is not None:
+    open_mark = _open_mark if trend == "rising" else _mirrored_mark
+    while trend and len(seen) < 3 * _MOST_PROBES and (mark := open_mark(seen, score)) is not None:
         visit(mark)
     marks = np.array(list(seen))
     ranks = np.argsort(_scores(score, marks, np.array(list(seen.values()))), kind="stable")
@@ -59,7 +62,8 @@ def _scores(score: Score, marks: np.ndarray, logs: np.ndarray) -> np.ndarray:
 def _open_mark(seen: dict[int, float], score: Score) -> int | None:
     """A mark that would beat the best if its entropy were that of the next larger eps that was seen."""
     marks, logs = map(np.array, zip(*sorted(seen.items()), strict=True))
-    goal = _scores(score, marks, logs).min() * (1 - 1e-6)
+    least = _scores(score, marks, logs).min()
+    goal = least * (1 - math.copysign(1e-6, least))
     starts, stops, floors = (
         np.append(-LAST_MARK, marks + 1),
         np.append(marks, LAST_MARK + 1),
@@ -73,6 +77,12 @@ def _open_mark(seen: dict[int, float], score: Score) -> int | None:
     # The largest candidate rules out the most. Where the entropy is flat, the steps must grow.
     flat = int((logs == floors[gap]).sum())
     return int(better[-min(2 ** min(max(flat - 1, 0), 12), (len(better) + 1) // 2)])
+
+
+def _mirrored_mark(seen: dict[int, float], score: Score) -> int | None:
+    """A mark that would beat the best if its entropy were that of the next smaller eps that was seen."""
+    mark = _open_mark({-mark: log for mark, log in seen.items()}, lambda eps, nats: score(1 / eps, nats))
+    return None if mark is None else -mark
 
 
 def _next_mark(seen: dict[int, float], score: Score, stride: int) -> tuple[int | None, int]:

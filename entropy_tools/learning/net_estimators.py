@@ -22,7 +22,7 @@ def net_points(problem: Problem, m: int) -> list[tuple[Fraction, End]]:
 
 
 def _best_nets(profile: Profile, price: float) -> list[tuple[Fraction, End]]:
-    return profile.minimise(lambda eps, nats: eps**2 + price * nats, math.sqrt(price), rising=True)
+    return profile.minimise(lambda eps, nats: eps**2 + price * nats, math.sqrt(price), "rising")
 
 
 def density_mixture(problem: Problem, m: int) -> Iterator[Found]:
@@ -126,7 +126,7 @@ def erm(problem: Problem, m: int) -> Iterator[Found]:
         formula = (
             r"R \le \frac{D^2 (\lambda \delta + V / m)}{1 - \exp(-\lambda (1 - 2 \lambda \sigma^2) D^2)}"
         )
-    eps, end = profile.minimise(score, start, rising=True)[0]
+    eps, end = profile.minimise(score, start, "rising")[0]
     error = eps**power
     table = _erm_table(problem, m, np.array(float(error)), np.array(end.nats))
     rate = float(_erm_rates(problem)[table.argmin()])

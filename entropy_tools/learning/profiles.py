@@ -12,7 +12,7 @@ from ..metrics import MetricLike
 from ..results import Step, TooLarge
 from ..sets.base import End, Kind, MetricSet, Question, Side
 from .kinds import is_a, is_claimed
-from .ladder import Score, best_radii
+from .ladder import Score, Trend, best_radii
 
 #: A call makes some tens of evaluations, which share its second of search.
 _SECONDS = 0.03
@@ -62,6 +62,6 @@ class Profile:
                 self._known[eps] = replace(trivial_end(question, self.side), step=step)
         return self._known[eps]
 
-    def minimise(self, score: Score, start: float, rising: bool = False) -> list[tuple[Fraction, End]]:
+    def minimise(self, score: Score, start: float, trend: Trend = None) -> list[tuple[Fraction, End]]:
         """The radii of `best_radii`, each with its end."""
-        return [(eps, self(eps)) for eps in best_radii(lambda eps: self(eps).nats, score, start, rising)]
+        return [(eps, self(eps)) for eps in best_radii(lambda eps: self(eps).nats, score, start, trend)]

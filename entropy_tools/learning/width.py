@@ -9,7 +9,7 @@ import numpy as np
 from flint import arb
 
 from ..calculator.questions import read_question
-from ..exact import ball, ball_arithmetic, round_down, round_up
+from ..exact import ball_arithmetic, round_down, round_up
 from ..metrics import L2
 from ..progress import progress
 from ..results import Bounds, Step
@@ -17,9 +17,10 @@ from ..results.questions import remembered
 from ..sets.base import MetricSet
 from .dudley import integral_from_above
 from .entropy_numbers import entropy_number
-from .gaussians import expected_maximum, length
+from .gaussians import length
 from .kinds import coordinates, is_a
 from .profiles import Found, Profile, by_value
+from .sudakov import sudakov
 from .vector_widths import vector_width
 
 
@@ -35,7 +36,7 @@ def sudakov_bound(space: MetricSet) -> Bounds:
     >>> 0.5 < sudakov_bound(et.Points([[1, 0], [0, 1]])).lower <= 0.5642  # the width is 1 / sqrt(pi)
     True
     """
-    quantity, (value, step) = _quantity(space), _sudakov(space)
+    quantity, (value, step) = _quantity(space), sudakov(space)
     nothing = Step(
         "no-rule", "Sudakov's argument gives no upper end; `gaussian_width` does.", status="proved"
     )
@@ -70,7 +71,7 @@ def _width(space: MetricSet) -> tuple[Found, Found]:
     known = vector_width(space) or _of_parts(space)
     lowers, uppers = ([known[0]], [known[1]]) if known else ([], [])
     if not (known and known[1].value <= known[0].value * (1 + 1e-9)):
-        lowers.append(_sudakov(space))
+        lowers.append(sudakov(space))
     # The general upper ends are not worth their time once the closed forms are this near.
     if not (known and known[1].value <= known[0].value * 1.4):
         above = Profile(space, L2, "external", "upper")
@@ -132,26 +133,3 @@ def _in_one_ball(above: Profile) -> Iterator[Found]:
         with ball_arithmetic():
             value = round_up(r * length(n))
         yield Found(value, Step("width-of-ball", text, values={"r": r, "n": n}, parents=(reason,)))
-
-
-def _sudakov(space: MetricSet) -> Found:
-    below = Profile(space, L2, "packing", "lower")
-    points = below.minimise(lambda eps, nats: -eps * np.sqrt(np.minimum(nats, 1e300)), 0.5)[:3]
-    eps = points[0][0]
-    for level in range(4, 8):  # the entropy may keep its value for some way past the best mark
-        if below(wider := Fraction(float(eps) * 2**2.0**-level)).nats >= points[0][1].nats:
-            eps = wider
-    found = []
-    for radius, end in [(eps, below(eps)), *points[1:]]:
-        with ball_arithmetic():
-            value = round_down(ball(radius) / arb(2).sqrt() * expected_maximum(min(end.nats, 1e300)))
-        step = Step(
-            "sudakov",
-            "By the Sudakov-Fernique comparison, an eps-packing of M members is at least as wide as M "
-            "independent normals of variance eps^2 / 2.",
-            r"w \ge \frac{\varepsilon}{\sqrt{2}}\, \mathbb{E} \max_{i \le M} g_i",
-            {"eps": radius, "ln M": end.nats},
-            parents=(end.step,),
-        )
-        found.append(Found(max(value, 0.0), step))
-    return max(found, key=by_value)

@@ -7,7 +7,8 @@ import pytest
 from scipy import integrate, special, stats
 
 import entropy_tools as et
-from entropy_tools.learning.gaussians import expected_maximum, largest
+from entropy_tools.learning.gaussians import largest
+from entropy_tools.learning.sudakov import expected_maximum
 
 ONE = math.sqrt(2 / math.pi)
 
@@ -63,6 +64,12 @@ def test_ellipsoids_at_the_ends_of_their_range():
     many, long = et.Ellipsoid([1e-50], multiplicities=[10**100]), et.Ellipsoid([1e150, 1e-300])
     for found, width in (et.gaussian_width(many), 1), (et.gaussian_width(long), 1e150 * ONE):
         assert width in found and found.ratio < 1 + 1e-9
+
+
+def test_sudakov_finds_the_end_of_a_step():
+    """Six members are more than 1.7 apart: a triangle in the disc, times the ends of the interval."""
+    assert et.sudakov_bound(et.Product(et.Ball(2), et.Box([1]))).lower > 1.54
+    assert et.sudakov_bound(et.Simplex(4)).lower > 0.93
 
 
 def test_a_finite_set_of_unit_vectors():
