@@ -220,6 +220,13 @@ def test_the_hull_of_a_union_has_an_upper_end():
     assert et.covering_number(et.ConvexHull(union), 1.99).upper > 1
 
 
+@pytest.mark.parametrize("dtype", [np.int8, np.int16])
+def test_the_least_integer_of_its_type_is_far_from_the_origin(dtype):
+    least = np.iinfo(dtype).min
+    hull = et.ConvexHull(et.Union(et.Points(np.array([[least, 0]], dtype)), et.Ball(2, radius=0.5)))
+    assert et.covering_number(hull, 1).upper >= -least / 2
+
+
 def test_an_image_needs_no_samples_and_no_hashable_map():
     assert et.covering_entropy(et.LipschitzImage(et.CustomSet("1/eps"), np.tanh, 1), "1/8").upper == 16
     assert et.covering_entropy(et.LipschitzImage(et.Ball(10**9), np.tanh, 1), 0.1).upper < 2.31e9
@@ -243,6 +250,8 @@ def test_members_are_exact_where_floats_would_merge_them():
     assert abs(net[net.encode(([0.3], [1e12]))][0] - Fraction(0.3) - 10**12) <= 1e-6
     thirds = et.net(et.Scaled(et.Box([1]), 2), "2/3")
     assert [x[0] for x in thirds] == [Fraction(-4, 3), 0, Fraction(4, 3)] and thirds.radius <= Fraction(2, 3)
+    pair = et.packing(et.Product(et.Points([2**53, 2**53 + 1]), et.Box([0.1])), 0.5)
+    assert sorted(x.tolist() for x in pair) == [[2**53, 0], [2**53 + 1, 0]]
     assert et.net(et.Sum(et.Ball(2), et.Ball(2)), 0.1)[5].dtype == float
 
 
@@ -289,6 +298,10 @@ def test_orders_follow_the_largest_part():
         (lambda: et.Union(et.Ball(1), et.Barron(1)), "one space"),
         (lambda: et.Sum(et.Ball(2), et.Points([[1, 1]], weights=[1, 9])), "one space"),
         (lambda: et.Sum(et.Ball(1), et.LipschitzImage(et.Ball(5), np.tanh, 1)), "one space"),
+        (
+            lambda: et.Union(et.Ball(1), et.CustomSet(sampler=et.Ball(1).sample, samples=3, weights=[9])),
+            "one space",
+        ),
         (lambda: et.packing_entropy(et.CustomSet("eps"), 1), "rise with eps"),
         (lambda: et.Union(), "at least one"),
         (lambda: et.Product(et.Ball(2), 3), "expected a set"),

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import pickle
 from dataclasses import replace
 from fractions import Fraction
 
@@ -45,6 +46,7 @@ def lattice(space, eps, q=2):
 def test_every_member_is_inside_and_every_pair_apart(space, eps, q):
     packing = lattice(space, eps, q)
     rows = np.array(list(packing))
+    assert np.array_equal(pickle.loads(pickle.dumps(packing))[-1], rows[-1])
     assert all(space.contains(x) for x in rows) and packing.verify().ok
     assert pdist(rows, "minkowski", p=q).min(initial=math.inf) >= packing.separation * (1 - 1e-15) > eps
     assert packing.size <= et.packing_number(space, eps, q).upper

@@ -175,6 +175,7 @@ def test_membership_is_exact():
     assert et.Ball(2).contains(["3/5", "4/5"]) and et.Ellipsoid([5, 5]).contains([3, 4])
     assert not et.Ellipsoid([5, 5]).contains([3, above]) and not et.Ellipsoid([1, 0]).contains([0, 1e-300])
     assert et.Simplex(3).contains([0.1, 0.2, 0.7]) and not et.Simplex(3).contains([0.1, 0.2, 0.7 + 1e-12])
+    assert et.Simplex(3).contains([1e-300, 0.5, 0.5]).reason.endswith("rounding of floats")
     assert et.Sphere(2).contains([0.6, 0.8]) and not et.Sphere(2).contains([0.6, 0.7])
     assert not et.SparseVectors(3, 1).contains([0.1, 0, 0.1]) and not et.Ball(3).contains([0, 0])
     assert et.Box(["1/3"]).contains("1/3") and not et.Box([1 / 3]).contains("1/3")

@@ -64,5 +64,5 @@ def shared_ambient(parts: Sequence[MetricSet]) -> Ambient:
     if known.kind == "vectors" and known.size is not None:
         for part in parts:  # an image or a custom set shows its space only in its samples
             if drawn := getattr(part, "drawn", None):
-                require(part, Ambient("vectors", drawn.rows.shape[1]))
+                require(part, ambient_of(drawn))
     return known

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -54,6 +55,14 @@ class ConvexHull(Combination):
         except ValueError:
             return False
         return True
+
+    @cached_property
+    def _corners(self) -> list[list[Any]]:
+        """The rows of a wide simplex in the hull of real points; none for any other set."""
+        part = self.parts[0]
+        if not is_points(part) or self.ambient.kind != "vectors" or abs(part.rows).max() > 1e300:
+            return []
+        return part.rows[_wide_simplex(part.rows.astype(float))].tolist()
 
     def sample(self, k: int = 1, rng: Seed = 0) -> Any:
         """Members of the set itself, and combinations of up to eight."""
@@ -116,20 +125,19 @@ def _wide_simplex(rows: np.ndarray) -> list[int]:
 
 @rule("external", side="lower")
 def simplex_volume(question: Question, ask: Ask) -> Iterator[End]:
-    part = question.space.parts[0]
-    if not is_points(part) or question.space.ambient.kind != "vectors" or abs(part.rows).max() > 1e300:
+    if len(corners := question.space._corners) < 2:
         return
-    chosen, ends = part.rows[_wide_simplex(part.rows.astype(float))].tolist(), []
+    origin, ends = corners[0], []
+    text = "The hull holds a simplex on k + 1 rows, which has no more volume than the balls that cover it."
     with ball_arithmetic(256):
         edges = arb_mat(
-            [[ball(x) - ball(o) for x, o in zip(row, chosen[0], strict=True)] for row in chosen[1:]] or [[0]]
+            [[ball(x) - ball(o) for x, o in zip(row, origin, strict=True)] for row in corners[1:]]
         )
         gram = (edges * edges.transpose()).tolist()
-        log_eps = (ball(question.eps) * comparison(len(chosen[0]), question.metric.p, Fraction(2))).log()
+        log_eps = (ball(question.eps) * comparison(len(origin), question.metric.p, Fraction(2))).log()
         for k in {len(gram), *range(1, min(len(gram), 8)), *range(8, len(gram), 8)}:
             if (square := arb_mat([row[:k] for row in gram[:k]]).det()) > 0:
                 nats = square.log() / 2 - arb(k + 1).lgamma() - log_unit_volume(k, Fraction(2)) - k * log_eps
-                text = "The hull holds a simplex on k + 1 rows, which has no more volume than the balls that cover it."
                 ends.append(lower_end(nats, Step("hull-volume", text, values={"k": k})))
     yield from ends
 

@@ -12,7 +12,7 @@ from ...results import Membership, Net, Packing, Step
 from ..base import Ask, End, EntropyOrders, MetricSet, Question, Rule, rule
 from .ambient import Ambient, ambient_of
 from .base import Assembly, read_parts
-from .members import CombinedVector, lists_members, read_row
+from .members import CombinedVector, as_fractions, lists_members, read_row
 from .splits import REGROUPING, as_the_same_set, multiplied, multiplied_nets, nets_of_parts, of_each_part
 from .witnesses import MARGIN, AssembledNet, AssembledPacking
 
@@ -63,6 +63,9 @@ class Product(Assembly):
         if self.ambient.kind == "tuples":
             return tuple(pieces)
         joined = np.concatenate(pieces)
+        if joined.dtype.kind == "f" and np.abs(joined).max() >= 2**53:  # a long integer may have been rounded
+            exact = np.concatenate([as_fractions(piece) for piece in pieces])
+            joined = joined if np.array_equal(exact, joined) else exact
         if not any(isinstance(piece, CombinedVector) for piece in pieces):
             return joined
         kept = joined.view(CombinedVector)

@@ -76,6 +76,10 @@ class Bands:
     def dimension(self) -> int:
         return int(self.before[-1])
 
+    def pairs(self) -> list[tuple[float, int]]:
+        """The semi-axis and the multiplicity of each band."""
+        return list(zip(self.axes.tolist(), self.counts.tolist(), strict=True))
+
     def above(self, level: float | Fraction) -> int:
         """How many bands have an axis above `level`."""
         return len(self.axes) - int(np.searchsorted(self.axes[::-1], round_down(level), "right"))
@@ -86,12 +90,17 @@ class Bands:
             self.axes[:stop], self.counts[:stop], float(self.axes[stop : stop + 1].max(initial=self.tail))
         )
 
+    @cached_property
+    def _scales(self) -> tuple[np.ndarray, np.ndarray]:
+        """Two rising measures of a band's place: ln(a_1 / a), and the coordinates up to its end."""
+        logs = np.log(self.axes)
+        return logs[0] - logs, np.cumsum(self.weights)
+
     def coarse(self, rounding: Rounding, most: int = 256) -> "Bands":
         """About `most` bands, which make a smaller ("down") or a larger ("up") ellipsoid."""
         if len(self.axes) <= most:
             return self
-        logs, ranks = np.log(self.axes), np.cumsum(self.weights)
-        depth = logs[0] - logs
+        depth, ranks = self._scales
         by_size = np.searchsorted(depth, np.linspace(0, depth[-1], most // 2))
         by_rank = np.searchsorted(ranks, np.linspace(0, ranks[-1], most // 2))
         starts = np.union1d(by_size, by_rank)

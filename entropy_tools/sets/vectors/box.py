@@ -13,17 +13,11 @@ from ...exact import ball, ball_arithmetic, brief
 from ...results import Membership, Step
 from ..base import Ask, End, Question, Rule
 from .axes import Axes, AxisSet
+from .bands import Bands
 from .base import Coders, Packers
 from .blocks import random_cover
 from .ends import carried, lower_end, upper_end
-from .grids import (
-    GRID_PACKING,
-    GridNet,
-    GridPacking,
-    cell_radius,
-    covering_grid,
-    grid_end,
-)
+from .grids import GRID_PACKING, GridNet, GridPacking, cell_radius, covering_grid, grid_end
 from .norms import Exponent, inverse, power, random_signs, remainder
 from .rules import constructed, one_centre, vector_rule
 from .spikes import spike_bound
@@ -114,54 +108,49 @@ def volume(question: Question, q: Exponent, ask: Ask) -> Iterator[End]:
     yield stretched_volume(question.space.axes.inner, math.inf, q, ball(question.eps))
 
 
+def _chernoff_rate(bands: Bands, eps: Fraction, q: Fraction) -> float:
+    """About the best lambda for `sides`, by its formula in floats."""
+    rates = np.geomspace(0.1, bands.weights.sum() * 4, 400)
+    log_u = np.log(rates)[:, None] + float(q) * (np.log(bands.axes) - float(ball(eps).log()))
+    u = np.exp(np.clip(log_u, -600, 5))
+    at_ends = -np.log1p(np.expm1(-u * (2 if q == 1 else 1)) / 2)
+    uniform = log_u * float(1 / q) - float(ball(1 + 1 / q).lgamma())
+    gains = np.maximum(np.maximum(at_ends, uniform), np.minimum(u, 0.5) * (q == 2))
+    return float(rates[(gains @ bands.weights - rates).argmax()])
+
+
 @vector_rule("external", side="lower")
 def sides(question: Question, q: Exponent, ask: Ask) -> Iterator[End]:
     if q == math.inf:
         return
-    bands, exponent = question.space.axes.inner.coarse("down"), Fraction(q)
-    scale, slope = ball(1 + inverse(q)).lgamma(), float(inverse(q))
-    logs = float(q) * (np.log(bands.axes) - float(ball(question.eps).log()))
-    rates = np.geomspace(0.1, bands.weights.sum() * 4, 400)
-    log_t = np.log(rates)[:, None] + logs
-    t = np.exp(np.clip(log_t, -600, 5))
-    ends = -np.log1p(np.expm1(-t * (2 if q == 1 else 1)) / 2)
-    gains = np.maximum(np.maximum(ends, np.minimum(t, 0.5) * (q == 2)), log_t * slope - float(scale))
-    rate = float(rates[(gains @ bands.weights - rates).argmax()])
-    nats = -arb(rate)
-    for axis, count in zip(bands.axes.tolist(), bands.counts.tolist(), strict=True):
-        u = rate * power(axis / ball(question.eps), exponent)
-        gain = (-((-u * (2 if q == 1 else 1)).expm1() / 2).log1p()).max(u.log() / ball(exponent) - scale)
-        nats += count * (gain.max(u.min(0.5)) if q == 2 else gain)
+    bands, q = question.space.axes.inner.coarse("down"), Fraction(q)
+    rate, log_gamma = _chernoff_rate(bands, question.eps, q), ball(1 + 1 / q).lgamma()
+
+    def gain(axis: float) -> arb:
+        u = rate * power(axis / ball(question.eps), q)
+        at_ends = -((-u * (2 if q == 1 else 1)).expm1() / 2).log1p()
+        best = at_ends.max(u.log() / ball(q) - log_gamma)
+        return best.max(u.min(0.5)) if q == 2 else best
+
+    nats = sum((count * gain(axis) for axis, count in bands.pairs()), -arb(rate))
     text = "With independent coordinates, each uniform or at two points, Chernoff's bound makes any ball unlikely."
-    yield lower_end(
-        nats,
-        Step(
-            "box-sides",
-            text,
-            r"\ln N \ge \sum_i g(\lambda |a_i / \varepsilon|^q) - \lambda",
-            {"lambda": rate},
-        ),
-    )
+    formula = r"\ln N \ge \sum_i g(\lambda |a_i / \varepsilon|^q) - \lambda"
+    yield lower_end(nats, Step("box-sides", text, formula, {"lambda": rate}))
 
 
 @vector_rule("external", "packing", side="lower")
 def corners(question: Question, q: Exponent, ask: Ask) -> Iterator[End]:
     """The corners of an inner cube: the smallest whose diagonal is 3 eps, or else the one with the longest."""
-    if q != math.inf:
-        bands = question.space.axes.inner.coarse("down")
-        diagonals = np.log(bands.axes) + np.log(np.cumsum(bands.weights)) / float(q)
-        wide = np.flatnonzero(diagonals >= float((1.5 * ball(question.eps)).log()))
-        j = int(wide[-1] if len(wide) else diagonals.argmax())
-        k, side = int(bands.before[j + 1]), Fraction(bands.axes[j])
-        end = spike_bound(k, k, math.inf, q, question.eps / side, 2, question.kind == "external")
-        yield carried(
-            end,
-            Step(
-                "inclusion",
-                "The box holds a cube of half-width a in k coordinates.",
-                values={"k": k, "a": side},
-            ),
-        )
+    if q == math.inf:
+        return
+    bands = question.space.axes.inner.coarse("down")
+    diagonals = np.log(bands.axes) + np.log(np.cumsum(bands.weights)) / float(q)
+    wide = np.flatnonzero(diagonals >= float((1.5 * ball(question.eps)).log()))
+    j = int(wide[-1] if len(wide) else diagonals.argmax())
+    k, side = int(bands.before[j + 1]), Fraction(bands.axes[j])
+    end = spike_bound(k, k, math.inf, q, question.eps / side, 2, question.kind == "external")
+    text = "The box holds a cube of half-width a in k coordinates."
+    yield carried(end, Step("inclusion", text, values={"k": k, "a": side}))
 
 
 @vector_rule("external", side="upper")
@@ -170,7 +159,7 @@ def dithered_grid(question: Question, q: Exponent, ask: Ask) -> Iterator[End]:
         return
     space, exponent = question.space, Fraction(q)
     bands, slack = space.axes.outer.coarse("up", 128), ball(question.eps) / (4 * space.n + 4)
-    pairs, r = list(zip(bands.axes.tolist(), bands.counts.tolist(), strict=True)), ball(question.eps) - slack
+    pairs, r = bands.pairs(), ball(question.eps) - slack
     masses = [count * power(a, exponent) for a, count in pairs]
 
     def nats(stop: int) -> arb:

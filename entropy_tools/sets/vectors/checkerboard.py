@@ -58,7 +58,6 @@ class Checkerboard:
         """Entries (0, i, c) and (1, i, c) count the z_i that cost c shares, plainly and with the sign (-1)^z."""
         return np.diff([2 * self._reach + 1, 1 - 2 * (self._reach % 2)], prepend=0)
 
-    @cached_property
     def _series(self) -> list[tuple[fmpz_poly, ...]]:
         """For each i, both counts of the choices from coordinate i on. Coefficient c is for at most c shares."""
         series = [(fmpz_poly([1] * (_SHARES + 1)),) * 2]
@@ -67,13 +66,15 @@ class Checkerboard:
             series.append(tuple(later.mul_low(fmpz_poly(own), _SHARES + 1) for later, own in pairs))
         return series[::-1]
 
-    def count(self, parity: int) -> int:
-        plain, signed = (int(series[_SHARES]) for series in self._series[0])
-        return (plain + (-1) ** parity * signed) // 2
+    @cached_property
+    def sizes(self) -> tuple[int, int]:
+        """The size for each parity."""
+        plain, signed = (int(series[_SHARES]) for series in self._series()[0])
+        return (plain + signed) // 2, (plain - signed) // 2
 
     @property
     def size(self) -> int:
-        return self.count(self.parity)
+        return self.sizes[self.parity]
 
     @cached_property
     def _tables(self) -> list[tuple[np.ndarray, np.ndarray]]:
@@ -84,7 +85,7 @@ class Checkerboard:
 
         return [
             (by_parity(*self._counts[:, i]), by_parity(*map(_coefficients, later)))
-            for i, later in enumerate(self._series[1:])
+            for i, later in enumerate(self._series()[1:])
         ]
 
     def vector(self, index: int) -> np.ndarray:
@@ -155,5 +156,5 @@ def plan_checkerboard(bands: Bands, eps: Fraction, p: Exponent, q: Exponent) -> 
         Checkerboard(axes, np.repeat(steps, [1, len(axes) - 1]), 0, p, q)
         for steps in dict.fromkeys((uneven, even))
     ]
-    best, parity = max(product(offers, (0, 1)), key=lambda pair: pair[0].count(pair[1]))
+    best, parity = max(product(offers, (0, 1)), key=lambda pair: pair[0].sizes[pair[1]])
     return replace(best, parity=parity) if parity else best

@@ -26,9 +26,11 @@ _ROUNDING = Fraction(1, 2**53)
 
 def _powers(axes: Axes, cells: np.ndarray) -> list[tuple[int, int]]:
     """(base, exponent) pairs whose product is the number of points. Bases of one exponent are merged in runs."""
-    kinds, places = np.unique(cells, return_inverse=True)
-    counts = np.zeros(len(kinds), axes.counts.dtype)
-    np.add.at(counts, places, axes.counts)
+    if axes.n == len(cells):
+        kinds, counts = np.unique(cells, return_counts=True)
+    else:
+        kinds, places = np.unique(cells, return_inverse=True)
+        np.add.at(counts := np.zeros(len(kinds), object), places, axes.counts)
     by_count = defaultdict(list)
     for base, count in zip(kinds[kinds > 1].tolist(), counts[kinds > 1].tolist(), strict=True):
         by_count[count].append(base)
@@ -61,10 +63,7 @@ def cell_radius(axes: Axes, width: Fraction, q: Exponent) -> arb:
         triples = zip(axes.values.tolist(), axes.cells(width).tolist(), axes.counts.tolist(), strict=True)
         halves = [(ball(Fraction(a) / cells), count) for a, cells, count in triples if a]
     else:
-        bands = axes.outer.coarse("up")
-        halves = [
-            (ball(width).min(a), m) for a, m in zip(bands.axes.tolist(), bands.counts.tolist(), strict=True)
-        ]
+        halves = [(ball(width).min(a), count) for a, count in axes.outer.coarse("up").pairs()]
     total = sum((count * power(half, Fraction(q)) for half, count in halves), arb(0))
     return power(total, inverse(q)) if halves else total
 

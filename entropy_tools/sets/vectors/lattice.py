@@ -11,10 +11,11 @@ import numpy as np
 from flint import arb
 
 from ...counting.range_coder import RangeCode
-from ...exact import ball, ball_arithmetic, brief, floor, printable, round_down, round_up
+from ...exact import ball, ball_arithmetic, brief, floor, printable, round_down
 from ...results import Check, Step, TooLarge
 from ..base import ROUNDED_OUT, End
 from .bands import Bands
+from .ends import upper_end
 from .norms import (
     LONGEST,
     STEP_RANGE,
@@ -111,11 +112,10 @@ def _lattice(plan: _Plan, reach: float | Fraction, eps: Fraction) -> Lattice:
 
 def _tail_norms(bands: Bands, q: Exponent) -> list[arb]:
     """Entry j bounds the l^q norm of what a member has from band j on."""
-    axes = bands.axes.tolist()
     if q >= 2:
-        return [arb(axis) for axis in (*axes, bands.tail)]
+        return [arb(axis) for axis in (*bands.axes.tolist(), bands.tail)]
     r = axes_exponent(q)
-    masses = [count * power(axis, r) for axis, count in zip(axes, bands.counts.tolist(), strict=True)]
+    masses = [count * power(axis, r) for axis, count in bands.pairs()]
     return [arb(bands.tail), *(power(mass, 1 / r) for mass in accumulate(masses[::-1]))][::-1]
 
 
@@ -171,25 +171,25 @@ def ellipsoid_lattice(bands: Bands, eps: Fraction, q: Exponent = Fraction(2)) ->
     return _lattice(_ellipsoid_plan(bands, eps, q), longest, eps)
 
 
+def _theta_rate(bands: Bands, step: float) -> float:
+    """About the best lambda for `cells_meeting`, by its formula in floats."""
+    rates = np.geomspace(0.1, max(bands.weights.sum(), 1), 200)
+    with np.errstate(over="ignore", under="ignore", divide="ignore"):
+        t = np.exp(np.clip(np.log(rates)[:, None] + 2 * (math.log(step) - np.log(bands.axes)), -600, 600))
+        sums = np.minimum(np.sqrt(np.pi / t), -2 * np.exp(-t / 4) / np.expm1(-2 * t))
+        return float(rates[(rates + np.log1p(sums) @ bands.weights).argmin()])
+
+
 def cells_meeting(bands: Bands, eps: Fraction, q: Exponent) -> End:
     """An upper end for external covering in l^q: the cells of that grid which meet the ellipsoid."""
     head, step = _kept_axes(bands, Fraction(round_down(eps)), q)
-    ratios, log_step = np.log(head.axes), math.log(step)
-    with np.errstate(over="ignore", under="ignore", divide="ignore"):
-        rates = np.geomspace(0.1, max(head.weights.sum(), 1), 200)
-        s = np.exp(np.clip(np.log(rates)[:, None] + 2 * (log_step - ratios), -600, 600))
-        sums = np.minimum(np.sqrt(np.pi / s), -2 * np.exp(-s / 4) / np.expm1(-2 * s))
-        rate = float(rates[(rates + np.log1p(sums) @ head.weights).argmin()])
-    nats = arb(rate)
-    for axis, count in zip(head.axes.tolist(), head.counts.tolist(), strict=True):
+    nats = arb(rate := _theta_rate(head, step))
+    for axis, count in head.pairs():
         t = rate * (arb(step) / axis) ** 2
         nats += count * (arb.pi() / t).sqrt().min(-2 * (-t / 4).exp() / (-2 * t).expm1()).log1p()
     text = "The first n coordinates are rounded to multiples of h, and a theta series counts the results."
-    return End(
-        "upper",
-        round_up(nats),
-        Step("ellipsoid-cells", text, values={"n": head.dimension, "h": step, "lambda": rate}),
-    )
+    values = {"n": head.dimension, "h": step, "lambda": rate}
+    return upper_end(nats, Step("ellipsoid-cells", text, values=values))
 
 
 def most_steps(n: int, p: Exponent, steps: arb) -> arb:

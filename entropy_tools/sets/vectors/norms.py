@@ -52,7 +52,9 @@ def log_unit_volume(n: int, p: Exponent) -> arb:
 
 def norm(rows: np.ndarray, p: Exponent) -> np.ndarray:
     """The l^p norms along the last axis, in floats and without overflow."""
-    sizes = np.abs(np.asarray(rows)).astype(float)
+    rows = np.asarray(rows)
+    # The least integer of a signed type is its own absolute value.
+    sizes = np.abs(rows.astype(float) if rows.dtype.kind == "i" else rows).astype(float)
     top = sizes.max(axis=-1, initial=0.0)
     if p == math.inf:
         return top

@@ -74,11 +74,10 @@ class Planes:
             for j, axis in enumerate(self.bands.axes.tolist()):
                 if (count := min(stop, starts[j + 1]) - max(start, starts[j])) > 0:
                     share = arb(self.gap) * (2**digits - 1) / 2 / axis
-                    total = (
-                        total.max(share)
-                        if self.p == math.inf
-                        else total + count * power(share, Fraction(self.p))
-                    )
+                    if self.p == math.inf:
+                        total = total.max(share)
+                    else:
+                        total += count * power(share, Fraction(self.p))
         return total <= 1
 
     def derivation(self) -> Step:

@@ -32,6 +32,16 @@ _ONE = Fraction(1)
 _MOST_LISTED = 512
 
 
+def _exact_sum(x: np.ndarray) -> Fraction:
+    terms, total = x.tolist(), Fraction(0)
+    if x.dtype == object or (x > 2).any():
+        return sum(map(Fraction, terms), total)
+    while part := math.fsum(terms):  # it rounds once, so each pass takes 52 more digits of what is left
+        total += Fraction(part)
+        terms.append(-part)
+    return total
+
+
 @dataclass(frozen=True, init=False, repr=False)
 class Simplex(VectorSet):
     """The probability vectors of R^n: no entry is negative, and they sum to 1.
@@ -58,9 +68,8 @@ class Simplex(VectorSet):
         return (one_centre, segment, volume, spikes, types, in_ball, projection, constructed)
 
     def middle(self) -> np.ndarray:
-        return (
-            np.full(self.n, 1 / self.n) if self.n & self.n - 1 == 0 else np.full(self.n, Fraction(1, self.n))
-        )
+        is_dyadic = self.n.bit_count() == 1
+        return np.full(self.n, 1 / self.n if is_dyadic else Fraction(1, self.n))
 
     def within(self, eps: Fraction, q: Exponent) -> bool:
         far, near = 1 - Fraction(1, self.n), Fraction(1, self.n)
@@ -85,7 +94,7 @@ class Simplex(VectorSet):
     def decide(self, x: np.ndarray) -> Membership:
         if (x < 0).any():
             return Membership("no", f"x[{int(np.argmax(x < 0))}] is negative")
-        total = sum(map(Fraction, x[x != 0].tolist()), Fraction(0))
+        total = _exact_sum(x[x != 0])
         if total != 1 and abs(total - 1) <= ROUNDING:
             return Membership("yes", "its entries sum to 1 up to the rounding of floats")
         return Membership("yes" if total == 1 else "no", f"its sum minus 1 is {brief(total - 1)}")

@@ -112,11 +112,8 @@ def _all_spikes(n: int, most: int, p: Exponent, apart: Fraction, signs: int) -> 
     def nats(k: int) -> arb:
         if sign_against(Fraction(k), -inverse(p), apart) == 1:
             return log_binomial(n, k) + k * arb(signs).log()
-        return (
-            k * arb(signs).log()
-            if signs > 1 and sign_against(Fraction(k), -inverse(p), apart / 2) == 1
-            else arb(0)
-        )
+        on_one_support = sign_against(Fraction(k), -inverse(p), apart / 2) == 1
+        return k * arb(signs).log() if on_one_support else arb(0)
 
     def last_above(level: Fraction) -> int:
         limit = most if p == math.inf else min(round_down(power(level, -Fraction(p))), most)

@@ -90,19 +90,16 @@ def plan_spikes(
     def estimate(spikes: Spikes) -> float:
         k, half = spikes.weight, (spikes.moved + 1) // 2
         ones, flips = min(k, n - k), (spikes.flipped or k + 1) - 1
-        supports = (
-            0
-            if ones < half
-            else (ones - half + 1) * math.log(n / ones) * (1 if n >= ones**2 else 1 - half / ones)
-        )
+        supports = 0.0
+        if ones >= half:
+            supports = (ones - half + 1) * math.log(n / ones) * (1 if n >= ones**2 else 1 - half / ones)
         return supports + max(0, k - flips * math.log2(2 * k / max(flips, 1))) * math.log(2) + (flips < k)
 
     top = min(most, _MOST_WEIGHT)
     weights = {*range(1, min(top, 8) + 1), *np.geomspace(1, top, 48).round().astype(int).tolist()}
     if q == math.inf and p != math.inf:
-        weights.add(
-            max(1, min(top, math.ceil(min(round_up(power(radius / eps, Fraction(p))), top + 1.0)) - 1))
-        )
+        limit = min(round_up(power(radius / eps, Fraction(p))), top + 1.0)
+        weights.add(max(1, math.ceil(limit) - 1))  # the most entries that are each above eps
     shortlist = sorted(map(offer, sorted(weights)), key=estimate, reverse=True)[:3]
     return max(shortlist, key=lambda spikes: spikes.size)
 
