@@ -57,39 +57,12 @@ def _predictions(
         orders = curve.space.orders(curve.metric)
     except ValueError:  # the set knows none
         return []
-    import sympy
+    from .orders import order_line
 
     if orders.lower == orders.upper:
         middle = np.exp((np.log(lower) + np.log(upper)) / 2)
         wanted = [("predicted", orders.upper, np.where(np.isnan(middle), np.fmax(lower, upper), middle))]
     else:
         wanted = [("upper", orders.upper, upper * 1.3), ("lower", orders.lower, lower / 1.3)]
-    lines, variable = [], sympy.Symbol("eps", positive=True)
-    for name, order, heights in wanted:
-        if order.free_symbols != {variable}:
-            continue
-        with np.errstate(all="ignore"):
-            values = sympy.lambdify(variable, order)(eps)
-            usable = np.flatnonzero(heights / values > 0)
-            if len(usable) and len(eps) > 1:
-                slope = sympy.limit(variable * order.diff(variable) / order, variable, 0)
-                label = f"{name} order ${_written(order, variable)}$" + (
-                    f", slope {float(slope):.3g}" if slope else ""
-                )
-                lines.append((label, values * heights[usable[0]] / values[usable[0]]))
-    return lines
-
-
-def _written(order: Any, variable: Any) -> str:
-    """The order as a product of powers on one line: stacked fractions are too small to read in a legend."""
-    import sympy
-
-    def factor(base: Any, exponent: Any) -> str:
-        text = sympy.latex(
-            base, symbol_names={variable: r"\varepsilon"}, ln_notation=True, fold_short_frac=True
-        )
-        text = text if base.is_Symbol or base.is_Function else f"({text})"
-        power = exponent if exponent.is_Rational and exponent.q < 100 else f"{float(exponent):.3g}"
-        return text + f"^{{{power}}}" * (exponent != 1)
-
-    return r"\,".join(factor(*part.as_base_exp()) for part in order.as_ordered_factors() if part.free_symbols)
+    lines = ((name, order_line(order, eps, heights)) for name, order, heights in wanted)
+    return [(f"{name} order {line[0]}", line[1]) for name, line in lines if line]

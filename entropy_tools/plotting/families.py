@@ -46,7 +46,7 @@ def net_centres(net: Net, ax: Any, member: Any, rng: Seed) -> Any:
             raise TooLarge(
                 f"{brief(net.size)} balls are too many to draw; the limit is {MOST_BALLS}: raise eps"
             )
-        pair = None if member is None else [member, net[net.encode(member)]]
+        pair = None if member is None else [np.ravel(member), net[net.encode(member)]]
         ax = _draw_points(net, axes(ax), list(net), rng)
         if pair:
             ax.plot(*points.coordinates(pair).T, "*-", color="C3", ms=9, markevery=[0], label="member")

@@ -16,6 +16,8 @@ def learning_errors(curve: LearningCurve, ax: Any = None) -> Any:
     ax, order = axes(ax), np.argsort(curve.samples)
     m, error, (low, high) = curve.samples[order], curve.error[order], curve.interval[:, order]
     ax.set(xscale="log", yscale="log", xlabel="samples", ylabel="misclassification error")
+    if m[0] == m[-1]:  # one sample size gives the axis no length
+        ax.update_datalim([(m[0] / 2, 1), (m[0] * 2, 1)], updatey=False)
     seen, name = error > 0, literal(curve.learner)
     slope = "" if curve.slope.value is None else f", slope {curve.slope.value:.2f}"
     label = f"{name}:\nmean and {100 * curve.confidence:g}% interval{slope}"

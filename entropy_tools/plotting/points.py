@@ -8,6 +8,8 @@ from matplotlib.colors import to_rgba
 
 from ..metrics import Metric
 
+_MOST_PLACES = 4000
+
 
 def coordinates(members: Any) -> np.ndarray:
     """Vectors of one or two coordinates as rows in the plane. A line is drawn at height 0."""
@@ -55,9 +57,10 @@ def balls(
 
 
 def words(ax: Any, rows: Any) -> None:
-    """Binary words as the rows of an image, with black for 1."""
-    ax.imshow(
-        np.array(rows, dtype=float), cmap="Greys", vmin=0, vmax=1, aspect="auto", interpolation="nearest"
-    )
+    """Binary words as the rows of an image, with black for 1. A long word shows at evenly spaced places."""
+    length = len(rows[0])
+    image = np.array([row[:: -(-length // _MOST_PLACES)] for row in rows], dtype=float)
+    extent = (-0.5, length - 0.5, len(rows) - 0.5, -0.5)
+    ax.imshow(image, cmap="Greys", vmin=0, vmax=1, aspect="auto", interpolation="nearest", extent=extent)
     ax.set(xlabel="place (black is 1)", ylabel="word")
     ax.locator_params(integer=True)

@@ -165,3 +165,25 @@ def test_every_family_has_a_band_whose_legend_can_be_drawn(ax, name):
     case = CASES[name]
     et.entropy_curve(case.build(), case.radii[1:], case.metrics[-1], time_limit=0).plot(ax)
     assert ax.get_legend().get_window_extent().width > 0
+
+
+def test_an_order_that_is_no_power_has_no_slope():
+    ax = et.entropy_curve(et.CustomSet("exp(1/eps)"), [0.5, 0.1]).plot(Figure().subplots())
+    ax.figure.canvas.draw()
+    assert ax.get_legend().get_texts()[-1].get_text() == r"lower order $e^{1 / \varepsilon}$"
+
+
+def test_a_member_of_the_line_may_be_a_number():
+    ax = et.net(et.Points([0, 1, 3]), 1).plot(Figure().subplots(), member=1)
+    assert [line.get_xdata()[0] for line in ax.get_lines() if line.get_label() == "member"] == [1]
+
+
+def test_long_words_are_thinned():
+    (image,) = et.packing(et.HammingCube(10**5), 1).plot(Figure().subplots(), k=3).images
+    assert image.get_array().shape == (3, 4000) and image.get_extent()[1] == 10**5 - 0.5
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_learning_curve_of_one_size():
+    ax = et.learning_curve(et.Horizons(et.Lipschitz(1)), [10], trials=2).plot(Figure().subplots())
+    assert ax.get_xlim()[0] < 10 < ax.get_xlim()[1]

@@ -71,15 +71,11 @@ def predicted_slope(problem: Any, concept: Concept, smoothness: int | None) -> f
         raise ValueError("`smoothness` applies to a TraceableSet or a HorizonFunction only")
     if concept.space is None:
         return None
-    import sympy
-
     try:
         orders = concept.space.boundaries.orders(L1)
     except ValueError:  # the class states no order of growth
         return None
-    eps, t = sympy.Symbol("eps", positive=True), sympy.Symbol("t", positive=True)
-    lower, upper = (
-        sympy.limit(sympy.log(sympy.S(order).subs(eps, 1 / t)) / sympy.log(t), t, sympy.oo)
-        for order in (orders.lower, orders.upper)
-    )
+    from ..growth import exponent
+
+    lower, upper = exponent(orders.lower), exponent(orders.upper)
     return float(-1 / (1 + upper)) if lower == upper else None
