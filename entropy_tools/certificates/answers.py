@@ -5,9 +5,10 @@ from typing import Any
 
 from ..rates import Verdict
 from ..rates.remarks import Argument
+from .agreement import same
 from .calls import answered, written
 from .entries import write_entries
-from .findings import Finding, same
+from .findings import Finding
 
 
 def remarks_of(result: Any) -> list[str]:

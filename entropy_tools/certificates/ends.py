@@ -10,9 +10,10 @@ from ..exact import Real, brief
 from ..results import Bounds, Net, Packing, Step
 from ..sets.base import Side
 from . import forms
+from .agreement import same
 from .calls import answered, name_of, written
 from .families import check_family
-from .findings import Finding, same
+from .findings import Finding
 
 
 def _derived(saved: Sequence[Bounds], seconds: Real) -> Sequence[Bounds]:

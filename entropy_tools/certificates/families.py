@@ -16,7 +16,8 @@ from ..calculator import net, packing
 from ..exact import brief
 from ..results import Net, Packing
 from . import forms
-from .findings import FAULTS, Finding, same
+from .agreement import same
+from .findings import FAULTS, Finding
 
 #: The values of `method` that may lead to a family which is not self-contained.
 _METHODS = (
