@@ -177,47 +177,64 @@ def forward_singly(
             out[row, j] = state[outputs[j]]
 
 
-@kernel(allocates=True)
-def schedule(
-    starts: np.ndarray, sources: np.ndarray, inputs: int, outputs: int
-) -> tuple[np.ndarray, np.ndarray, int]:
-    """An order of the units, a row of the state for each input and unit, and the number of rows.
+@kernel
+def order_units(
+    starts: np.ndarray,
+    sources: np.ndarray,
+    outputs: int,
+    order: np.ndarray,
+    readers: np.ndarray,
+    stack: np.ndarray,
+) -> int:
+    """Put into `order` the units that the outputs need, depth first and the outputs last, and count them.
 
-    Unit u is node inputs + u and reads the nodes sources[starts[u]:starts[u + 1]], all before it. The order
-    is depth first from the outputs, which come last, and a row is used again once its last reader is done,
-    so the state stays in cache where a whole layer would not. Units that no output needs are left out.
+    The inputs are the first nodes and the units the others. Unit u reads the nodes
+    sources[starts[u]:starts[u + 1]], all before it. `readers` has a 0 for each node, and gets the number of
+    those units that read it. `stack` has two columns, and a row for each layer.
     """
-    units = len(starts) - 1
-    order, count = np.empty(units, np.int64), 0
-    cursor, seen = starts[:-1].copy(), np.zeros(units, np.bool_)
-    readers = np.zeros(inputs + units, np.int64)
-    stack = np.empty(units, np.int64)
+    units, count = len(starts) - 1, 0
+    inputs = len(readers) - units
     for root in range(units - outputs, units):
-        stack[0], height = root, 1
-        while height:
-            u = stack[height - 1]
-            if cursor[u] == starts[u + 1]:
-                height -= 1
-                if height:
+        stack[0, 0], stack[0, 1], top = root, starts[root], 0  # each unit with its next source
+        while top >= 0:
+            u, cursor = stack[top, 0], stack[top, 1]
+            if cursor == starts[u + 1]:
+                top -= 1
+                if top >= 0:
                     order[count] = u
                     count += 1
                 continue
-            node = sources[cursor[u]]
-            cursor[u] += 1
+            node = sources[cursor]
+            stack[top, 1] += 1
             readers[node] += 1
-            if node >= inputs and not seen[node - inputs]:
-                seen[node - inputs] = True
-                stack[height] = node - inputs
-                height += 1
-    for root in range(units - outputs, units):
-        order[count] = root
-        count += 1
-    rows, free = np.empty(inputs + units, np.int32), np.empty(inputs + units, np.int32)
-    for axis in range(inputs):
-        rows[axis] = axis
+            if node >= inputs and readers[node] == 1:
+                top += 1
+                stack[top, 0], stack[top, 1] = node - inputs, starts[node - inputs]
+    for j in range(outputs):
+        order[count + j] = units - outputs + j
+    return count + outputs
+
+
+@kernel
+def assign_rows(
+    starts: np.ndarray,
+    sources: np.ndarray,
+    order: np.ndarray,
+    readers: np.ndarray,
+    rows: np.ndarray,
+    free: np.ndarray,
+) -> int:
+    """Give each unit of `order` a row of the state, and count the rows. Input i must have rows[i] = i.
+
+    A row is used again once its last reader is done, so the state stays in cache where a whole layer would not.
+    `readers` comes from `order_units` and is used up, and `free` has a place for each node.
+    """
+    inputs = len(readers) - len(starts) + 1
     used, spare = inputs, 0
-    for u in order[:count]:
-        for node in sources[starts[u] : starts[u + 1]]:
+    for step in range(len(order)):
+        u = order[step]
+        for k in range(starts[u], starts[u + 1]):
+            node = sources[k]
             readers[node] -= 1
             if not readers[node]:
                 free[spare] = rows[node]
@@ -228,4 +245,4 @@ def schedule(
         else:
             rows[inputs + u] = used
             used += 1
-    return order[:count], rows, used
+    return used

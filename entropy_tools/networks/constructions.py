@@ -1,9 +1,12 @@
 """`approximate`: one call for every kind of target."""
 
+import math
+from fractions import Fraction
 from typing import Any
 
 from ..exact import Real, Seed, brief, integer, positive, rational
 from ..formulas.tree import Formula
+from ..metrics import read_metric
 from ..models.explicit import MOST_ORDER, Function
 from ..progress import progress
 from ..sets.traceable import TraceableSet
@@ -39,13 +42,14 @@ def approximate(
     >>> Phi([[0, 0], [0.3, 0.3]]), Phi.error < 1e-3, Phi.evidence
     (array([1., 0.]), True, 'certified')
     """
-    exponent = rational(p, "p")
+    is_named = p[:1].isalpha() if isinstance(p, str) else isinstance(p, float) and p == math.inf
+    exponent = read_metric(p).p if is_named else rational(p, "p")
     if not 1 <= exponent <= 100:
-        raise ValueError(f"p must lie between 1 and 100, got {brief(exponent)}")
+        raise ValueError(f"p must lie between 1 and 100, got {brief(p)}")
     order = None if smoothness is None else integer(smoothness, "smoothness", 1)
     limit = integer(max_size, "max_size", 1, 2**31 - 1)
     with progress("network approximation"):
-        return _construct(target, Request(positive(eps, "eps"), exponent, order, limit, rng))
+        return _construct(target, Request(positive(eps, "eps"), Fraction(exponent), order, limit, rng))
 
 
 def _construct(target: Any, request: Request) -> Approximation:

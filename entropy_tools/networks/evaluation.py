@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from ..kernels.layers import GROUP, LANES, forward, forward_singly, schedule
+from ..kernels.layers import GROUP, LANES, assign_rows, forward, forward_singly, order_units
 from ..kernels.threads import map_chunks
 
 #: Products of a weight with a point in one piece of work, about 0.05 s.
@@ -18,10 +18,8 @@ class Graph:
     def __init__(self, layers: Sequence[tuple[sparse.csr_array, np.ndarray]]) -> None:
         matrices, biases = zip(*layers, strict=True)
         self.inputs, self.widths = matrices[0].shape[1], list(map(len, biases))
-        self.biases, self.lengths = (
-            np.concatenate(biases),
-            np.concatenate([np.diff(W.indptr) for W in matrices]),
-        )
+        self.biases = np.concatenate(biases)
+        self.lengths = np.concatenate([np.diff(W.indptr) for W in matrices])
         self.starts = np.append(0, self.lengths.cumsum(dtype=np.int64))
         self.weights = np.concatenate([W.data for W in matrices])
         offsets = np.cumsum([0, self.inputs, *self.widths], dtype=np.int32)
@@ -37,14 +35,18 @@ class Graph:
 
 
 class ManyPoints:
-    """LANES points share each pass over the weights, and the units come in the order of `schedule`."""
+    """LANES points share each pass over the weights, and the units come depth first."""
 
     def __init__(self, graph: Graph) -> None:
         self._outputs = graph.widths[-1]
-        order, slots, self._rows = schedule(graph.starts, graph.sources, graph.inputs, self._outputs)
-        matrix = sparse.csr_array(
-            (graph.weights, graph.sources, graph.starts), (len(graph.biases), len(slots))
-        )[order]
+        nodes, reads = graph.inputs + len(graph.biases), (graph.starts, graph.sources)
+        order, readers = np.empty(nodes, np.int64), np.zeros(nodes, np.int64)
+        stack, slots = np.empty((len(graph.widths), 2), np.int64), np.arange(nodes, dtype=np.int32)
+        order = order[: order_units(*reads, self._outputs, order, readers, stack)]
+        self._rows = assign_rows(*reads, order, readers, slots, np.empty_like(slots))
+        matrix = sparse.csr_array((graph.weights, graph.sources, graph.starts), (len(graph.biases), nodes))[
+            order
+        ]
         self._units = (
             matrix.indptr.astype(np.int64),
             slots[matrix.indices],
@@ -62,6 +64,7 @@ class ManyPoints:
             state = room[-room.ctypes.data % 64 // 8 :][: self._rows * LANES]  # rows begin at cache lines
             forward(*self._units, state.reshape(-1, LANES), points[start:stop], out[start:stop])
 
+        # Some eight chunks for the threads to share, unless they would be too short or too long.
         shared = max(-(-len(points) // (8 * LANES)), self._blocks // 32)
         map_chunks(work, len(points), LANES * max(1, min(self._blocks, shared)))
         return out
@@ -72,10 +75,12 @@ class FewPoints:
 
     def __init__(self, graph: Graph) -> None:
         depths = np.arange(len(graph.widths)).repeat(graph.widths)
-        keys = depths * (graph.lengths.max() + np.int64(1)) + graph.lengths
-        order = np.argsort(keys, kind="stable")
-        heads = np.flatnonzero(np.diff(keys[order], prepend=-1))
-        counts, lengths = np.diff(heads, append=len(order)), graph.lengths[order].astype(np.int64)
+        order = np.lexsort(
+            (graph.lengths, depths)
+        )  # a layer keeps its place, so `depths` is in this order too
+        lengths = graph.lengths[order].astype(np.int64)
+        heads = np.flatnonzero(np.diff(depths, prepend=-1) | np.diff(lengths, prepend=-1))
+        counts = np.diff(heads, append=len(order))
         runs = np.stack([counts, lengths[heads], depths[heads] == depths[-1]], axis=1)
         # The weights of a group are interleaved, and those of the units left over stay in rows.
         ranks = np.arange(len(order)) - heads.repeat(counts)

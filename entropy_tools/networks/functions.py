@@ -26,17 +26,15 @@ class FunctionPlanner:
         model = FunctionModel(function, m, region)
         #: A power of two above the absolute value.
         self.scale = 2 * power_of_two_below(max(model.top, 1e-100))
-        self.smoothness, self.refinement = (
-            model.smoothness,
-            model.refinement(self.scale, self.p, request.effort),
-        )
+        self.smoothness = model.smoothness
+        self.refinement = model.refinement(self.scale, self.p, request.effort)
 
     def __call__(self, eps: float) -> "FunctionPlan":
         return FunctionPlan(self, eps)
 
 
 class FunctionPlan:
-    """A network with values between `floor` and `ceiling`: the sum over patches of one gated polynomial."""
+    """`floor` plus the sum over patches of one gated polynomial. No value exceeds `bound` in size."""
 
     def __init__(self, planner: FunctionPlanner, eps: float) -> None:
         n, m, p = planner.function.n, planner.m, planner.p

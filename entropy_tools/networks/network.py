@@ -39,7 +39,7 @@ def _read_layer(layer: Any, number: int) -> Layer:
     matrix.data = finite_array(matrix.data, f"the data of {name}", copy=False)
     matrix.sum_duplicates()
     matrix.eliminate_zeros()
-    bias = finite_array(layer[1], f"b of layer {number}")
+    bias = finite_array(0 if layer[1] is None else layer[1], f"b of layer {number}")
     if bias.ndim and bias.shape != matrix.shape[:1]:
         raise ValueError(f"b of layer {number} must have shape {matrix.shape[:1]}, got {bias.shape}")
     return Layer(matrix, np.broadcast_to(bias, matrix.shape[:1]).copy())
@@ -49,7 +49,8 @@ class ReLUNetwork:
     """The map x -> W_L r(... r(W_0 x + b_0) ...) + b_L with r = max(., 0), from the pairs (W, b).
 
     `depth` counts hidden layers, `size` the nonzero entries of every W and b, and `width` the units of
-    the widest hidden layer. A W may be dense or sparse. A network never changes.
+    the widest hidden layer. A W may be dense or sparse, and a b may be one number or None.
+    A network never changes.
 
     >>> absolute = ReLUNetwork([([[1], [-1]], [0, 0]), ([[1, 1]], [0])])
     >>> absolute([[-2], [3]]), absolute.depth, absolute.size

@@ -366,6 +366,7 @@ def test_spellings_agree_and_results_pickle():
     networks = [pickle.loads(pickle.dumps(nn.approximate(target, 1e-2))) for target in targets]
     x = np.random.default_rng(0).random((2000, 2)) - 0.5
     assert all(np.array_equal(network(x), networks[0](x)) for network in networks)
+    assert nn.approximate("x^2", 1e-2, p="L2").error == nn.approximate("x^2", 1e-2, p=2).error
     assert networks[0].evidence == "certified" and "indicator-network" in networks[0].to_latex()
 
 
@@ -374,6 +375,8 @@ def test_spellings_agree_and_results_pickle():
     [
         (lambda: nn.approximate("x", 0), "eps must be positive"),
         (lambda: nn.approximate("x", 0.1, p=0.5), "p must lie between"),
+        (lambda: nn.approximate("x", 0.1, p=math.inf), "p must lie between 1 and 100, got inf"),
+        (lambda: nn.approximate("x", 0.1, p="Linf"), "p must lie between"),
         (lambda: nn.approximate("x", 0.1, smoothness=0), "smoothness must be at least 1"),
         (lambda: nn.approximate("x", 0.1, smoothness=99), "smoothness must be at most 8"),
         (lambda: nn.approximate("x", 0.1, max_size=2), "max_size"),

@@ -115,7 +115,7 @@ def test_gadget_is_exact_off_its_ramps():
 
 def test_counts_ignore_stored_zeros():
     stored = sparse.csr_array(([0.0, 2, -2, -5], [0, 1, 1, 0], [0, 3, 4]), shape=(2, 2))
-    network = nn.ReLUNetwork([(stored, [0, 7]), ([[1, 1]], 0)])
+    network = nn.ReLUNetwork([(stored, [0, 7]), ([[1, 1]], None)])
     assert (network.size, network.width, network.depth, network.max_weight) == (4, 2, 1, 7)
     assert stored.nnz == 4
     assert pickle.loads(pickle.dumps(network))([1, 1]) == network([1, 1]) == 2

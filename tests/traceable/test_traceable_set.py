@@ -156,6 +156,9 @@ def test_fibres():
     assert (slice_.dimension, len(slice_.cells)) == (2, 2) and 1 / 32 + 1 / 8 in slice_.volume()
     assert 0.15 in A.fibre(["1/4", "1/10"]).volume()
     assert A.fibre(-0.25).volume().upper == 0
+    for values in [(), (0, 0, 0)]:
+        with pytest.raises(ValueError, match="some but not all of the 3 coordinates"):
+            A.fibre(*values)
 
 
 @pytest.mark.parametrize(
@@ -216,6 +219,7 @@ def test_a_singularity_limits_the_order():
         ([[(0.1, 0.1), WHOLE], [WHOLE, (0, 0.25)]], "cell 1 and cell 0 overlap at x1 = 0.1"),
         ([[WHOLE], [WHOLE, WHOLE]], "cell 1 has walls for 2 axes"),
         ([[WHOLE, (0,)]], "cell 0 must have a pair"),
+        ([[WHOLE, (Root("8*x2^2 - 1", 0), 0)]], "lower wall of x2 in cell 0 is a Root"),
         ([], "at least one cell"),
     ],
 )

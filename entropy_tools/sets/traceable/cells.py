@@ -27,6 +27,7 @@ from ...models.coordinates import (
 )
 from ...models.explicit import Function, WallSide
 from ...models.pieces import Box
+from .decomposition import Root
 
 Walls: TypeAlias = Sequence[tuple[Formula, Formula]]
 
@@ -118,6 +119,10 @@ class Cell:
         walls = []
         for end, source in enumerate(ends):
             name = self._wall_name(axis, end)
+            if isinstance(source, Root):
+                raise ValueError(
+                    f"{name} is a Root, not a formula; use TraceableSet.from_inequalities for such a set"
+                )
             walls.append(wall := read_expression(source, name))
             if (last := max(axes_of(wall), default=-1)) >= axis:
                 raise FormulaError(f"{name} depends on {NAMES[last]}, but may use only earlier coordinates")

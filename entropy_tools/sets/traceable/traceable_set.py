@@ -32,6 +32,10 @@ from .decomposition import Decomposition, straightened
 from .volume import cell_volume, polynomial_volume
 
 
+def _exact(values: list[Real]) -> dict[str, Fraction]:
+    return {name: rational(value, name) for name, value in zip(NAMES, values, strict=False)}
+
+
 class TraceableSet:
     """A union of disjoint cells in [-1/2, 1/2]^n. A cell lists (lower, upper) walls, one pair for each axis.
 
@@ -149,7 +153,10 @@ class TraceableSet:
         >>> TraceableSet.from_inequalities("x^2 + y^2 < 1/4").contains(["3/10", "4/10"])
         no: it fails the inequalities
         """
-        point = self._exact(x if is_listing(x) else [x], self.dimension, self.dimension)
+        values = list(x) if is_listing(x) else [x]
+        if len(values) != self.dimension or any(map(is_listing, values)):
+            raise ValueError(f"give {self.dimension} coordinates of one point; `indicator` takes many points")
+        point = _exact(values)
         if any(abs(value) > Fraction(1, 2) for value in point.values()):
             return Membership("no", "it is outside the cube")
         if self._cells is None:
@@ -205,8 +212,12 @@ class TraceableSet:
         >>> TraceableSet([[(0, "1/2"), ("-x1", "x1^2")]]).fibre("1/4").cells
         ((('-1/4', '1/16'),),)
         """
-        given = values[0] if len(values) == 1 and is_listing(values[0]) else values
-        point = self._exact(given, 1, self.dimension - 1)
+        given = list(values[0] if len(values) == 1 and is_listing(values[0]) else values)
+        if not 0 < len(given) < self.dimension:
+            raise ValueError(
+                f"a fibre fixes some but not all of the {self.dimension} coordinates, got {len(given)} value(s)"
+            )
+        point = _exact(given)
         fixed, n = len(point), self.dimension - len(point)
         chart = {name: number(value) for name, value in point.items()}
         chart |= {NAMES[fixed + axis]: coordinate(axis) for axis in range(n)}
@@ -278,13 +289,6 @@ class TraceableSet:
         if self._cells or other._cells:  # walls need not be algebraic, and that should be said now
             return self.from_inequalities(either, n=self.dimension, clip=True)
         return self._of_statement(either, self.dimension)
-
-    def _exact(self, values: Any, least: int, most: int) -> dict[str, Fraction]:
-        values = list(values)
-        if not least <= len(values) <= most or any(map(is_listing, values)):
-            count = f"{least} to {most}" if least < most else most
-            raise ValueError(f"give {count} coordinates of one point; `indicator` takes many points")
-        return {name: rational(value, name) for name, value in zip(NAMES, values, strict=False)}
 
     def __getstate__(self) -> dict[str, Any]:
         derived = ("_decomposition", "_given", "region")

@@ -12,11 +12,13 @@ from ...models.explicit import Function
 from ...models.implicit import PolynomialSide, local
 from ...models.pieces import Box, Piece, Refinement
 from ...models.polynomials import SAFETY, TINY, ULP, along_axes, shifts
-from ...models.region import Region
+from ...models.region import Region, Side
 from .cells import HALF, MINUS_HALF, Cell, parametrise
 
 #: The most coefficients that the boxes of one generation may hold.
 _MOST_ENTRIES = 12 * 10**6
+#: Boxes that are measured at once, so that the temporaries stay in cache.
+_BLOCK = 2**13
 #: A cell whose checks left more slack than this is clipped to the cube before it is integrated.
 _SMALL_SLACK = 2.0**-44
 
@@ -93,10 +95,11 @@ class _Expansions:
             for corner in product((0, 1), repeat=whole.ndim)
         ]
 
-    def shares(self) -> tuple[np.ndarray, np.ndarray]:
-        """Bounds on the share of each box on which the polynomial is positive."""
-        sizes = abs(self.columns)
-        middle, spread = self.shift @ self.columns, self.spread @ sizes + self.rounding
+    def shares(self, boxes: slice) -> tuple[np.ndarray, np.ndarray]:
+        """Bounds on the share of each of these boxes on which the polynomial is positive."""
+        columns = self.columns[:, boxes]
+        sizes = abs(columns)
+        middle, spread = self.shift @ columns, self.spread @ sizes + self.rounding
         lower = (middle > 0).astype(float)
         upper, slopes = lower.copy(), sizes[self.linear]
         cut = np.flatnonzero(abs(middle) <= (spread + slopes.sum(axis=0)) * SAFETY)
@@ -137,11 +140,9 @@ def _combine(terms: list[list[tuple[int, bool]]], lows: np.ndarray, highs: np.nd
     return np.array([lower, np.minimum(upper, 1)])
 
 
-def polynomial_volume(region: Region, tolerance: float) -> tuple[float, float]:
-    """Bounds on the volume of a region whose sides are polynomial."""
-    if not region.sides:
-        return (float(bool(region.terms)),) * 2
-    signed: dict[object, tuple[int, bool]] = {}
+def _literals(region: Region) -> tuple[list[_Expansions], list[list[tuple[int, bool]]]]:
+    """The polynomials of a region, each once, and its terms as the numbers and signs of polynomials."""
+    signed: dict[Side, tuple[int, bool]] = {}
     numbers: dict[str, int] = {}
     polynomials: list[_Expansions] = []
     for side in region.sides:
@@ -151,12 +152,23 @@ def polynomial_volume(region: Region, tolerance: float) -> tuple[float, float]:
         signed[side] = numbers.setdefault(str(exact), len(numbers)), positive
         if len(polynomials) < len(numbers):
             polynomials.append(_Expansions(local(exact, side.start)))
-    terms = [[signed[side] for side in term] for term in region.terms]
+    return polynomials, [[signed[side] for side in term] for term in region.terms]
+
+
+def polynomial_volume(region: Region, tolerance: float) -> tuple[float, float]:
+    """Bounds on the volume of a region whose sides are polynomial."""
+    if not region.sides:
+        return (float(bool(region.terms)),) * 2
+    polynomials, terms = _literals(region)
     entries = sum(len(polynomial.columns) for polynomial in polynomials)
     room = max(1, _MOST_ENTRIES // (2**region.n * max(entries, 12)))
     count, volume, low, doubt, rounds = 1, 1.0, 0.0, 0.0, 0
     while count:
-        lower, upper = _combine(terms, *np.stack([polynomial.shares() for polynomial in polynomials], axis=1))
+        blocks = (slice(start, start + _BLOCK) for start in range(0, count, _BLOCK))
+        shares = (
+            np.stack([polynomial.shares(block) for polynomial in polynomials], axis=1) for block in blocks
+        )
+        lower, upper = np.hstack([_combine(terms, *ends) for ends in shares])
         gaps = np.maximum(upper - lower, 0) * volume
         spare = tolerance * 0.9 - doubt
         kept = np.flatnonzero(gaps > max(spare, 0) / (16 * count))
@@ -170,5 +182,5 @@ def polynomial_volume(region: Region, tolerance: float) -> tuple[float, float]:
         for polynomial in polynomials:
             polynomial.halve(kept)
         count, volume = len(kept) * 2**region.n, volume / 2**region.n
-    rounding = 2.0**-44 * (low + doubt) + 8 * (len(signed) + len(terms)) * ULP
+    rounding = 2.0**-44 * (low + doubt) + 8 * (len(region.sides) + len(terms)) * ULP
     return float(low - rounding), float(low + doubt + rounding)
