@@ -1,5 +1,6 @@
 """The range of a convex class of real functions, which horizon functions and regression depend on."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
@@ -17,6 +18,14 @@ class Shape(NamedTuple):
     values: Interval | None
     constants: Interval
     slope: Fraction = Fraction(0)
+
+
+class Shaped(ABC):
+    """A convex class that states its own shape."""
+
+    @abstractmethod
+    def shape(self) -> Shape | None:
+        """None if these parameters give no known shape."""
 
 
 def shape_of_sum(parts: Sequence[Shape | None], factor: Fraction = Fraction(1)) -> Shape | None:

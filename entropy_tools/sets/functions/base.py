@@ -9,17 +9,10 @@ from typing import Any, TypeAlias
 import numpy as np
 from flint import arb
 
-from ...exact import (
-    Seed,
-    ball,
-    brief,
-    choice,
-    integer,
-)
+from ...exact import Seed, ball, brief, choice, integer
 from ...metrics import L2, Metric
 from ...results import Check, Membership, Net, Packing, Step, TooLarge
 from ..base import Ask, End, EntropyOrders, Question, rule
-from ..shapes import Shape
 from ..vectors.ends import carried
 from ..vectors.norms import inverse, log_unit_volume
 from ..witnesses.constants import OneCentre
@@ -40,10 +33,6 @@ class FunctionClass(FunctionFamily):
     def scale(self) -> Fraction:
         """The size of a member, against which eps counts as small or large."""
         return self.enclosing_ball()[1]
-
-    def shape(self) -> Shape | None:
-        """None unless the class is convex."""
-        return None
 
     @abstractmethod
     def draw(self, turn: int, rng: np.random.Generator) -> Any:
@@ -66,7 +55,12 @@ class FunctionClass(FunctionFamily):
         super().check_question(metric)
 
     def sample(self, k: int = 1, rng: Seed = 0) -> list[Any]:
-        """`k` members, most of them on the boundary of the class."""
+        """`k` members, most of them on the boundary of the class.
+
+        >>> from entropy_tools import Holder
+        >>> [f(np.zeros((5, 2))).shape for f in Holder(d=2, s=2).sample(2)]
+        [(5,), (5,)]
+        """
         self.require_numbers()
         self._require_floats(self.scale)
         generator = np.random.default_rng(rng)

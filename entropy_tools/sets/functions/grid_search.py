@@ -6,15 +6,13 @@ from fractions import Fraction
 
 from flint import arb
 
-from ...exact import (
-    best_integer,
-    ceiling,
-    round_down,
-)
+from ...exact import best_integer, ceiling, round_down
 from ..vectors.norms import power
 
 #: No rule uses a finer grid: the entropy would be past the range of floats.
 FINEST = 10**300
+#: Pairs (c, e): a quantity that is c n^e on a grid of n cells per axis.
+Powers = Sequence[tuple[arb, Fraction]]
 
 
 def log_score(nats: arb) -> float:
@@ -33,11 +31,8 @@ def whole_above(value: arb) -> int:
     return ceiling(value.upper())
 
 
-#: Pairs (c, e): a quantity that is c n^e on a grid of n cells per axis.
-Powers = Sequence[tuple[arb, Fraction]]
-
-
 def tallest(limits: Powers, n: int) -> arb:
+    """A height that is within every limit c / n^e."""
     return min((size * power(arb(n), -decay)).lower() for size, decay in limits)
 
 

@@ -1,4 +1,4 @@
-"""Functions that carry a proof of their own smoothness, and the values of a caller's function."""
+"""Functions on the unit cube: the values of a caller's, and the base of those that the package builds."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator

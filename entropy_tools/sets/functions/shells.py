@@ -9,7 +9,7 @@ from flint import arb
 
 from ..vectors.bands import Bands, Rounding
 
-#: Counts of frequencies stay count_below exp of this, within the range of floats.
+#: Counts of frequencies stay below exp of this, within the range of floats.
 MOST_LOG_COUNT = 600
 
 

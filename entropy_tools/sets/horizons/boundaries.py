@@ -13,9 +13,8 @@ from ...results import Step
 from ..barron import Barron, GeneralBarron
 from ..base import MetricSet
 from ..fourier_ball import FourierBall
-from ..functions.base import FunctionClass
 from ..parameters import is_symbolic
-from ..shapes import Interval, Shape, shape_of_sum
+from ..shapes import Interval, Shape, Shaped, shape_of_sum
 
 
 def check_boundaries(boundaries: Any) -> None:
@@ -82,7 +81,7 @@ class InsetBoundary:
 
 def shape_of(space: Any) -> Shape | None:
     """None unless the class is known to be convex."""
-    if isinstance(space, FunctionClass):
+    if isinstance(space, Shaped):
         return space.shape()
     if isinstance(space, Barron | GeneralBarron):
         if is_symbolic(space.d):

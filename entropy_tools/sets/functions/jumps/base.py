@@ -13,6 +13,7 @@ from ....exact import ball, ball_arithmetic, brief, finite_array
 from ....metrics import Metric
 from ....results import Membership, Packing, Step
 from ...base import Ask, End, EntropyOrders, Question, rule
+from ...shapes import Shaped
 from ..base import FunctionClass, log_mean_ball
 from ..grid_search import FINEST, best_grid, whole_above
 from ..members import StepFunction, values_at
@@ -44,7 +45,7 @@ class StepClass(FunctionClass):
             raise ValueError(f"the entropy of {self!r} in Linf is infinite for small eps")
 
 
-class JumpClass(StepClass, CubeClass):
+class JumpClass(StepClass, CubeClass, Shaped):
     """A convex class whose members have a bounded variation."""
 
     is_convex = True

@@ -17,7 +17,7 @@ from ....fourier.weighted.spectra import LengthWeight, Spectrum
 from ....results import Membership, Step, TooLarge
 from ...base import ROUNDED_OUT, Ask, End, Question, Rule, rule
 from ...parameters import is_symbolic
-from ...shapes import Shape
+from ...shapes import Shape, Shaped
 from ...vectors.bands import Bands, Rounding
 from ...vectors.blocks import block_bound, volume_bound
 from ...witnesses.family import Packer
@@ -28,7 +28,7 @@ from .coordinates import CoordinateNet, CoordinatePacking, Coordinates
 from .nikolskii import nikolskii
 
 
-class PeriodicClass(FunctionClass):
+class PeriodicClass(FunctionClass, Shaped):
     """The real f of period 1 with sum |c_k|^2 / axis(|k|^2)^2 <= 1. Balls need `ball_arithmetic`."""
 
     C: Fraction

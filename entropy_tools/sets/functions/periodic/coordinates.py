@@ -105,6 +105,7 @@ class CoordinatePacking(Packing):
 
 
 def _stretch(p: Fraction | float) -> Fraction:
+    """Just above sqrt 2, the sup norm of a basis function, where one coordinate must show the distance."""
     return Fraction(1) if p >= 2 else Fraction(14143, 10000)
 
 

@@ -13,7 +13,7 @@ from ....exact import ball, ball_arithmetic, brief, round_down
 from ....metrics import Metric
 from ....results import Membership, Step
 from ...base import EntropyOrders, Question, Rule
-from ...shapes import Shape
+from ...shapes import Shape, Shaped
 from ...witnesses.constants import ConstantPacking, constants, one_centre
 from ...witnesses.family import Packer
 from ..base import INSIDE, Coverer, convex_projection
@@ -33,7 +33,7 @@ from .splines import bridge_volume, polynomial_volume, spline_volume
 from .zigzags import ZigzagNet, ZigzagPacking, zigzag_cover, zigzag_packing
 
 
-class SmoothClass(CubeClass):
+class SmoothClass(CubeClass, Shaped):
     """Functions whose derivatives of the highest order below s have a Holder constant for the sup norm."""
 
     s: Any

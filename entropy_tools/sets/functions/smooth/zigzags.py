@@ -140,12 +140,12 @@ class ZigzagPacking(Packing):
     def member(self, index: int) -> SmoothFunction:
         if not self._turns:
             return self.space.constant(0.0)
-        heads, signs = self._heads, 1 - 2 * to_bits(index, self._turns).astype(int)
-        if heads:
-            signs = np.insert(signs, np.arange(len(heads)) * (heads.step - 1), 1)
-            signs *= np.repeat(
-                _mirrors(np.add.reduceat(signs, np.arange(len(heads)) * heads.step)), heads.step
-            )[: self.cells]
+        signs = 1 - 2 * to_bits(index, self._turns).astype(int)
+        if heads := self._heads:
+            blocks = np.arange(len(heads))
+            signs = np.insert(signs, blocks * (heads.step - 1), 1)
+            mirrors = _mirrors(np.add.reduceat(signs, blocks * heads.step))
+            signs *= np.repeat(mirrors, heads.step)[: self.cells]
         return Zigzag(self.space.holder_constant / self.cells, np.append(0, signs.cumsum()))
 
     def derivation(self) -> Step:
