@@ -11,7 +11,7 @@ import sympy
 
 from entropy_tools import TraceableSet
 from entropy_tools.results import TooLarge
-from entropy_tools.sets.traceable import Root, signs, stacks
+from entropy_tools.sets.traceable import Root, projection, signs, stacks
 
 WHOLE = ("-1/2", "1/2")
 solve = TraceableSet.from_inequalities
@@ -133,6 +133,14 @@ def test_a_large_decomposition_is_refused_before_it_is_lifted(monkeypatch):
     balls = ("(x - {:.2f})^2 + (y - {:.2f})^2 + (z - {:.2f})^2 < 0.03".format(*c) for c in centres)
     with pytest.raises(TooLarge, match="roots of more than"):
         solve(" or ".join(balls))
+
+
+def test_a_high_degree_is_refused_before_the_resultants_of_its_level(monkeypatch):
+    degrees, factors = [], projection.factors
+    monkeypatch.setattr(projection, "factors", lambda p: degrees.append(p.total_degree()) or factors(p))
+    with pytest.raises(TooLarge, match="degree above 600"):
+        solve("x^4 + y^4 + z^4 + x*y*z < 1/40", "x^6 + 2*y^6 + z^6 + x^2*y*z + z^3/9 > 1/900")
+    assert 0 < max(degrees) <= 30
 
 
 def test_membership_is_exact():

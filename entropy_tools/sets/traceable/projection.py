@@ -44,6 +44,9 @@ class Projection:
             if len(levels[axis]) ** 2 > 2 * _MOST_PAIRS:
                 raise too_large(f"more than {_MOST_PAIRS} resultants")
             here = sorted(levels[axis])
+            # Checked for the whole level first, since one resultant just within the limit can take seconds.
+            if any(self._polynomials[name].total_degree() ** 2 > _MOST_RESULTANT_DEGREE for name in here):
+                raise too_large(f"a polynomial of degree above {_MOST_RESULTANT_DEGREE}")
             for group in (*zip(here), *combinations(here, 2)):
                 for name in self._shadow(group, axis):
                     levels[self._level[name]].add(name)
@@ -68,8 +71,6 @@ class Projection:
     def _shadow(self, group: tuple[str, ...], axis: int) -> list[str]:
         if group not in self._shadows:
             first, last = self._polynomials[group[0]], self._polynomials[group[-1]]
-            if first.total_degree() * last.total_degree() > _MOST_RESULTANT_DEGREE:
-                raise too_large(f"a polynomial of degree above {_MOST_RESULTANT_DEGREE}")
             # The resultant with the derivative is the leading coefficient times the discriminant.
             other = last if len(group) == 2 else first.derivative(axis)
             found = factors(first.resultant(other, axis))
