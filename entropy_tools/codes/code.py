@@ -31,11 +31,13 @@ def odd_form(n: int, distance: int) -> tuple[int, int]:
 
 
 def read_bits(values: Any, name: str) -> np.ndarray:
-    """An array of 0s and 1s as uint8. A string such as "0110" is a row."""
+    """An array of 0s and 1s as uint8. A string such as "0110" is a row, or one row a line."""
     if isinstance(values, Iterator):
         values = list(values)
     elif getattr(getattr(values, "dtype", None), "kind", "") in ("U", "O", "T"):
         values = values.tolist()  # an array or a column of strings
+    elif isinstance(values, str) and len(lines := [row for row in values.splitlines() if row.strip()]) > 1:
+        values = lines
     if isinstance(values, str):
         values = _digits(values)
     elif isinstance(values, list | tuple):
@@ -56,7 +58,7 @@ def read_bits(values: Any, name: str) -> np.ndarray:
 
 
 def _digits(text: str) -> list[Any]:
-    return [int(c) if c in "01" else c for c in text if c not in " ,"]
+    return [int(c) if c in "01" else c for c in text if c != "," and not c.isspace()]
 
 
 def to_bits(value: int, length: int) -> np.ndarray:

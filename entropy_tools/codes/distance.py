@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..clock import Deadline, load, seconds_left
+from .. import kernels
+from ..clock import Deadline, seconds_left
 from ..counting.subsets import subset_at
 from ..kernels.threads import map_chunks, thread_count
 from ..progress import progress
@@ -36,7 +37,7 @@ class _InformationSet:
         if weight == 1:
             yield min(row.bit_count() for row in self.basis.values())
             return
-        k, lightest_sum = len(self.basis), load("entropy_tools.kernels.codewords").lightest_sum
+        k, lightest_sum = len(self.basis), kernels.codewords.lightest_sum
         others = np.delete(to_matrix(list(self.basis.values()), self.length), list(self.basis), axis=1)
         rows = to_limbs(to_rows(others), self.length - k)
         # The lowest `depth` rows of a sum come from a table, in which those below row i come first.

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from .. import kernels
 from ..kernels.threads import map_chunks
 from ..results import TooLarge
 from .code import to_limbs
@@ -55,9 +56,7 @@ def _by_transform(rows: Sequence[int], length: int) -> np.ndarray:
 
 
 def _by_gray_code(rows: Sequence[int], length: int) -> np.ndarray:
-    from ..kernels.codewords import count_weights
-
-    packed = to_limbs(rows, length)
+    count_weights, packed = kernels.codewords.count_weights, to_limbs(rows, length)
     table, rest = np.ascontiguousarray(span(packed[:_TABLE_BITS]).T), packed[_TABLE_BITS:]
     shift = length.bit_length() if length < 512 else 0
 

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from .. import kernels
 from ..kernels.threads import map_chunks, thread_count
 
 #: Rounding allowed for, per unit of sum |c|, in one FFT or one exponential. The true error is some
@@ -14,11 +15,10 @@ _PAIRS_PER_CHUNK = 2**23
 
 def direct_sum(frequencies: np.ndarray, coefficients: np.ndarray, points: np.ndarray) -> np.ndarray:
     """sum_j c_j exp(2 pi i k_j . x) at each row x, term by term."""
-    from ..kernels.exponentials import BLOCK, add_exponentials
-
+    add_exponentials, block = kernels.exponentials.add_exponentials, kernels.exponentials.BLOCK
     rows, terms = np.array(frequencies, dtype=float, order="C"), np.array(coefficients, dtype=complex)
     points, out = np.require(points, float, ["C", "W"]), np.empty(len(points), dtype=complex)
-    chunk = BLOCK * max(1, _PAIRS_PER_CHUNK // (BLOCK * len(terms) + 1))
+    chunk = block * max(1, _PAIRS_PER_CHUNK // (block * len(terms) + 1))
     map_chunks(lambda a, b: add_exponentials(rows, terms, points[a:b], out[a:b]), len(points), chunk)
     return out
 

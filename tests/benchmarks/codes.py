@@ -86,6 +86,7 @@ def alone(rng):
         "minimum_distance, [101,47]": lambda: random_code(101, 47).minimum_distance(),
         "minimum_distance, [301,29]": lambda: random_code(301, 29).minimum_distance(),
         "weight_distribution, [1281,27]": lambda: random_code(1281, 27).weight_distribution(),
+        "delsarte_bound(256, 20)": lambda: codes.delsarte_bound(256, 20),
         "best_dimension, n = 10**6": lambda: codes.best_dimension(10**6, rng.integers(62500, 250000)),
         "best_code(10**5, 6250)": lambda: codes.best_code(10**5, 6250),
         "bch(2**20 - 1, 2**16)": lambda: codes.bch(2**20 - 1, 2**16),

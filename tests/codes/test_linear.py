@@ -154,3 +154,10 @@ def test_the_search_runs_while_the_caller_holds_the_ball_arithmetic():
     code = LinearCode(np.random.default_rng(1).integers(0, 2, (56, 112)))
     with ball_arithmetic():
         assert code.distance_bounds(30).exact
+
+
+@pytest.mark.parametrize(
+    "rows", ["101\n011", "\n  1 0 1\r\n  0 1 1\n\n", ["101\n", "011\n"], ["1\t0\t1", "0,1,1"]]
+)
+def test_rows_as_they_come_from_a_file(rows):
+    assert LinearCode(rows).generator_matrix.tolist() == [[1, 0, 1], [0, 1, 1]]

@@ -268,3 +268,16 @@ def test_subsets_with_dense_and_sparse_parts(chosen, spare):
     positions = sorted(chosen)
     rank = sum(math.comb(position, size) for size, position in enumerate(positions, 1))
     assert subsets.subset_at(rank, len(positions), max(positions, default=0) + spare) == positions
+
+
+@pytest.mark.parametrize(
+    ("space", "polynomial", "cause"),
+    [
+        (et.FourierBall(1), et.TrigPolynomial([[1, 1]], [0.05]), "d = 1"),
+        (et.FourierBall(1), et.TrigPolynomial([1], [0.05], period=2), "period 1"),
+        (et.Barron(1), et.TrigPolynomial([1, -1], [0.05, 0.05]), "one of each pair"),
+    ],
+)
+def test_quantising_refuses_frequencies_that_the_net_does_not_number(space, polynomial, cause):
+    with pytest.raises(ValueError, match=cause):
+        net(space, 0.1, "Linf", "vallee-poussin").codec.quantise(polynomial)

@@ -12,6 +12,11 @@ def frequencies_below(level: int, d: int, real: bool) -> int:
     return full // 2 if real else full
 
 
+def leading_entries(rows: np.ndarray) -> np.ndarray:
+    """Of each row, the first entry of the largest size. A real spectrum holds the rows where it is positive."""
+    return rows[np.arange(len(rows)), np.abs(rows).argmax(axis=1)]
+
+
 def frequency_rank(k: list[int], real: bool) -> int:
     """The place of k in an order that runs through the shells max_i |k_i| = r one by one."""
     r, d = max(map(abs, k)), len(k)

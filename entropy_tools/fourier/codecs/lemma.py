@@ -23,7 +23,7 @@ from ..weighted.plans import Plan, certify
 from ..weighted.spectra import WeightedBall
 from ..weighted.upper_bounds import cutoff, error_step
 from .audit import rounding_radius, term_count
-from .frequencies import frequencies_at, frequencies_below, frequency_rank
+from .frequencies import frequencies_at, frequencies_below, frequency_rank, leading_entries
 from .rounding import grid_steps, plan_rounding, refuse_length, roundings
 
 #: Ranking a subset takes time quadratic in the length of the index.
@@ -105,8 +105,16 @@ class LemmaCodec:
 
     def quantise(self, smoothed: TrigPolynomial) -> tuple[int, TrigPolynomial]:
         """Step 4: round the coefficients. Returns the index and its centre."""
+        spectrum = self.plan.series.spectrum
+        if (smoothed.d, smoothed.period) != (spectrum.d, 1):
+            raise ValueError(f"the net holds polynomials of period 1 with d = {spectrum.d}; got {smoothed!r}")
         multiples = np.rint(smoothed.coefficients.view(float).reshape(-1, 2) / self.step)
         kept = multiples.any(axis=1)
+        if spectrum.real and (leading_entries(smoothed.frequencies[kept]) <= 0).any():
+            raise ValueError(
+                "the net of a real class holds one of each pair of frequencies +-k, and not 0: "
+                "use encode(f, approximant=h), which folds them"
+            )
         if (
             kept.sum() > self.terms
             or smoothed.degree > 2 * self.order
@@ -116,7 +124,7 @@ class LemmaCodec:
                 f"the net holds polynomials of at most {self.terms} terms and degree {2 * self.order}, with "
                 f"coefficients up to {self.reach * self.step:.6g}; got {smoothed!r}"
             )
-        real, side = self.plan.series.spectrum.real, 2 * self.reach + 1
+        real, side = spectrum.real, 2 * self.reach + 1
         pairs = zip(smoothed.frequencies[kept].tolist(), multiples[kept].tolist(), strict=True)
         words = sorted(
             (frequency_rank(k, real), int(x) % side * side + int(y) % side - 1) for k, (x, y) in pairs

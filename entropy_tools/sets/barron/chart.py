@@ -10,6 +10,7 @@ from flint import arb
 
 from ...exact import at_points, ball, ball_arithmetic, brief, round_up
 from ...fourier import TrigPolynomial
+from ...fourier.codecs.frequencies import leading_entries
 from ...fourier.cosines import exponential_terms, imaginary_part
 from ...fourier.evaluation import ROUNDING, direct_sum_error
 from ...fourier.norms import sup_is_at_most
@@ -119,7 +120,7 @@ class WindowChart:
 
     def fold(self, series: TrigPolynomial) -> TrigPolynomial:
         rows = series.frequencies
-        flip = rows[np.arange(len(rows)), np.abs(rows).argmax(axis=1)] < 0
+        flip = leading_entries(rows) < 0
         folded = TrigPolynomial(
             np.where(flip[:, None], -rows, rows),
             np.where(flip, series.coefficients.conj(), series.coefficients),

@@ -52,7 +52,7 @@ class SignPacking(Packing):
     distance: int
 
     @cached_property
-    def code(self) -> Any:
+    def code(self) -> codes.LinearCode:
         return codes.best_code(self.length, self.distance)
 
     @abstractmethod
