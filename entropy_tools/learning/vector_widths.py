@@ -1,6 +1,7 @@
 """The Gaussian widths of the families of vectors, from their support functions."""
 
 import math
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -106,4 +107,4 @@ def vector_width(space: Any) -> tuple[Found, Found] | None:
     if space.p == 2 and k == space.n:
         return _exactly(radius * length(space.n), _EUCLIDEAN)
     lower, upper = _dual_norm(space.n, k, space.p)
-    return _ends(radius * lower, radius * upper, _DUAL)
+    return _ends(radius * lower, radius * upper, replace(_DUAL, values={"k": k}))
