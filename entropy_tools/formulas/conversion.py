@@ -17,6 +17,8 @@ MOST_BITS = 8192
 MOST_EXPONENT = 2000
 #: SymPy compares every pair of arguments of a minimum or maximum.
 MOST_ALTERNATIVES = 12
+#: To find the sign of a power of a sum of a power of a sum..., SymPy multiplies it out.
+MOST_NESTED_POWERS = 8
 
 _HEADS = {
     **{name: getattr(sp, name) for name in FUNCTIONS if name not in ("abs", "min", "max")},
@@ -119,6 +121,8 @@ def to_sympy(formula: Formula, symbols: Mapping[str, Any] | None = None) -> Any:
         first, last = (to_sympy(end, symbols) for end in formula.args[2:])
         # SymPy gives a reversed range the negative of a sum, not 0.
         return sp.Sum(to_sympy(formula.args[0], inner), (inner[name], first, sp.Max(last, first - 1)))
+    if op == "^" and _nested_powers(formula) > MOST_NESTED_POWERS:
+        raise FormulaError(f"{formula.quoted} nests more than {MOST_NESTED_POWERS} powers of sums")
     args = [to_sympy(arg, symbols) for arg in formula.args]
     check_size(formula, args)
     try:
@@ -128,6 +132,11 @@ def to_sympy(formula: Formula, symbols: Mapping[str, Any] | None = None) -> Any:
     if not _NOT_REAL.isdisjoint(result.atoms()) or (result.is_number and result.is_real is False):
         raise FormulaError(f"{formula.quoted} has no real value")
     return result
+
+
+def _nested_powers(formula: Formula) -> int:
+    raises = formula.op == "^" and formula.args[0].op == "+" and formula.args[1].op == "number"
+    return (raises and formula.args[1].value >= 2) + max(map(_nested_powers, formula.args), default=0)
 
 
 def _build(op: str, args: list[Any]) -> Any:

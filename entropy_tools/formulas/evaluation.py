@@ -46,9 +46,9 @@ def enclosure(expression: Formula) -> tuple[Fraction, Fraction] | None:
         if isinstance(value, Fraction):
             return value, value
         low, high = value.lower(), value.upper()
-    return (
-        None if any(abs(end.man_exp()[1]) > 4000 for end in (low, high)) else (fraction(low), fraction(high))
-    )
+    if any(abs(end.man_exp()[1]) > 4000 for end in (low, high)):
+        return None
+    return fraction(low), fraction(high)
 
 
 def rational_root(x: Fraction, degree: int) -> Fraction | None:

@@ -7,7 +7,7 @@ from ..formulas.tree import node, number
 from ..results.questions import remembered
 from .equations import NOT_RICH, critical_radius, largest_root
 from .exponents import Expr
-from .growth import direction, index
+from .growth import Order, direction, index
 from .inputs import Several, Source, several
 from .inversion import is_rich
 from .minima import least_sum
@@ -74,34 +74,14 @@ def yang_barron(
                 least.at(frame.x),
                 most.at(frame.x),
             )
-        rule = "kl-cover" if chosen.vanishes else "equivalent-distances"
-        regime.note(
-            rule,
-            "The Kullback-Leibler covering entropy at a constant times {} is at most of the order {}.",
-            radius,
-            kl.at(frame.x),
-        )
-        root = critical_radius(frame, kl.at(frame.x), sp.Integer(2))
-        above = frame.order(root**2).at(size)
-        regime.note("yang-barron", "The risk is at most the square of this root, of the order {}.", above)
-        if only_upper or not is_rich(regime, least):
-            regime.note(
-                "caveat",
-                "Without a lower entropy there is no lower bound." if is_rich(regime, least) else NOT_RICH,
-            )
-            return sp.S.Zero, above
-        level = frame.order(size * above).at(size)
-        below = frame.order(largest_root(frame, [Term(sp.S.One, least)], level, reciprocal=True) ** 2)
-        regime.note(
-            "yang-barron",
-            "The risk is at least the square of the radius at which the lower entropy reaches {}, of the "
-            "order {}.",
-            level,
-            below.at(size),
-        )
-        if direction(regime, below / frame.order(above)):
-            regime.note("caveat", "The two bounds differ, so the fixed point need not be the minimax rate.")
-        return below.at(size), above
+        above = _risk_above(frame, kl, "kl-cover" if chosen.vanishes else "equivalent-distances")
+        if not is_rich(regime, least):
+            regime.note("caveat", NOT_RICH)
+        elif only_upper:
+            regime.note("caveat", "Without a lower entropy there is no lower bound.")
+        else:
+            return _risk_below(frame, least, above), above
+        return sp.S.Zero, above
 
     solution, quantity = Solution(problem, derive), f"minimax {chosen.risk} risk"
     experiment = Experiment("root", (divergence / (size * radius**2),), radius.name, (-1,), power=2)
@@ -115,6 +95,32 @@ def yang_barron(
         f"The {quantity} lies between the orders ", bottom.expr, " and ", top.expr, "."
     )
     return RateBounds(bottom, top, conclusion)
+
+
+def _risk_above(frame: Frame, kl: Order, rule: str) -> Expr:
+    """The upper rate, from the order that `rule` gives for the Kullback-Leibler covering entropy."""
+    entropy, note = kl.at(frame.x), frame.regime.note
+    text = "The Kullback-Leibler covering entropy at a constant times {} is at most of the order {}."
+    note(rule, text, frame.inner, entropy)
+    above = frame.order(critical_radius(frame, entropy, sp.Integer(2)) ** 2).at(frame.outer)
+    note("yang-barron", "The risk is at most the square of this root, of the order {}.", above)
+    return above
+
+
+def _risk_below(frame: Frame, packing: Order, above: Expr) -> Expr:
+    """The lower rate, from a rich packing entropy and the upper rate."""
+    regime, n = frame.regime, frame.outer
+    level = frame.order(n * above).at(n)
+    below = frame.order(largest_root(frame, [Term(sp.S.One, packing)], level, reciprocal=True) ** 2)
+    regime.note(
+        "yang-barron",
+        "The risk is at least the square of the radius at which the lower entropy reaches {}, of the order {}.",
+        level,
+        below.at(n),
+    )
+    if direction(regime, below / frame.order(above)):
+        regime.note("caveat", "The two bounds differ, so the fixed point need not be the minimax rate.")
+    return below.at(n)
 
 
 @remembered
@@ -171,36 +177,7 @@ def hinge_erm(
             *(free, error, radius, h),
         )
         value, point, end = least_sum(regime, parts, free, size)
-        power = index(regime, order_of(regime, value, size))
-        if (direction(regime, order_of(regime, value, size)) if power is None else regime.sign(power)) >= 0:
-            raise NoAnswer(f"condition 1 fails: the best rate, {value}, is slower than every power of {size}")
-        regime.note(
-            "hinge-erm",
-            "Condition 1: at {} = {} some member has a hinge risk of the order {} at most, which is "
-            "below a negative power of {}.",
-            free,
-            point,
-            value,
-            size,
-        )
-        regime.note(
-            "hinge-erm", "Condition 2: at that radius the entropy is at most {} times the radius.", size
-        )
-        fast = power is None or regime.sign(power + 1) <= 0
-        if slack is not None:
-            value = size ** ((-1 if fast else power) + extra)
-        elif fast:
-            raise NoAnswer(
-                f"condition 3 fails: {value} is not a power of {size} above 1/{size}; pass slack='kappa'"
-            )
-        regime.note(
-            "hinge-erm",
-            "Condition 3: {} exceeds {} by a power of {}, so it bounds the error.",
-            value,
-            1 / size,
-            size,
-        )
-        return value, point, end
+        return _hinge_rate(regime, value, size, free, point, None if slack is None else extra), point, end
 
     solution = Solution(problem, derive)
     experiment = minimum_experiment(solution, parts, free) if slack is None else None
@@ -211,3 +188,24 @@ def hinge_erm(
         experiment,
         argmin=solution.piecewise(solution.cases(1)),
     )
+
+
+def _hinge_rate(regime: Regime, best: Expr, n: Expr, free: Expr, point: Expr, slack: Expr | None) -> Expr:
+    """Check the theorem's three conditions for the least sum `best`, which `free` attains at `point`."""
+    order = order_of(regime, best, n)
+    power = index(regime, order)
+    if (direction(regime, order) if power is None else regime.sign(power)) >= 0:
+        raise NoAnswer(f"condition 1 fails: the best rate, {best}, is slower than every power of {n}")
+    text = (
+        "Condition 1: at {} = {} some member has a hinge risk of the order {} at most, which is "
+        "below a negative power of {}."
+    )
+    regime.note("hinge-erm", text, free, point, best, n)
+    regime.note("hinge-erm", "Condition 2: at that radius the entropy is at most {} times the radius.", n)
+    fast = power is None or regime.sign(power + 1) <= 0
+    if slack is None and fast:
+        raise NoAnswer(f"condition 3 fails: {best} is not a power of {n} above 1/{n}; pass slack='kappa'")
+    rate = best if slack is None else n ** ((-1 if fast else power) + slack)
+    text = "Condition 3: {} exceeds {} by a power of {}, so it bounds the error."
+    regime.note("hinge-erm", text, rate, 1 / n, n)
+    return rate

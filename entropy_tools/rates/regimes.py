@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import sympy as sp
@@ -118,9 +118,9 @@ class Regime:
         """Whether a statement holds, given the `sign` of an expression (by default, of a constant)."""
         op, args = statement.op, statement.args
         if op in (*RELATIONS, "integer"):
-            sides = [to_sympy(arg, self.problem.symbols) for arg in args]
-            left, right = sides if op in RELATIONS else (sides[0], sp.floor(sides[0]))
-            return (sign or self.sign)(self.resolved(left - right)) in SIGNS.get(op, SIGNS["=="])
+            return (sign or self.sign)(self.resolved(self.search.gap(statement))) in SIGNS.get(
+                op, SIGNS["=="]
+            )
         if op in ("not", "implies"):
             return not self.holds(args[0], sign) or any(self.holds(arg, sign) for arg in args[1:])
         if op == "forall":
@@ -168,7 +168,7 @@ class Search:
     def __init__(self, problem: Problem) -> None:
         self.problem, self.theory = problem, Theory(problem.integers)
         self.pending: list[tuple[dict[Expr, int], dict[Expr, int]]] = []
-        self._answers: dict[tuple[Formula, ...], bool | None] = {}
+        self.gap = cache(self._gap)
         self._needs = [
             pair for formula in problem.formulas.values() for pair in self._constant_needs(formula)
         ]
@@ -179,9 +179,12 @@ class Search:
         """False only if the statements provably contradict the assumptions."""
         if seconds_left(self.theory.deadline) <= 0:
             raise NoAnswer(f"the cases took more than {MOST_SECONDS} s: narrow the parameters with assume")
-        if statements not in self._answers:
-            self._answers[statements] = self.theory.is_possible([*self.problem.on_parameters, *statements])
-        return self._answers[statements] is not False
+        return self.theory.is_possible([*self.problem.on_parameters, *statements]) is not False
+
+    def _gap(self, statement: Formula) -> Expr:
+        """The difference whose sign decides a relation, or whether a number is whole."""
+        sides = [to_sympy(arg, self.problem.symbols) for arg in statement.args]
+        return sides[0] - (sp.floor(sides[0]) if statement.op == "integer" else sides[1])
 
     def explore(self, derive: Callable[[Regime], Any]) -> list[Leaf]:
         """Disjoint regimes that cover the assumptions, each with the value of `derive`."""

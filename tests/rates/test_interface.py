@@ -111,6 +111,7 @@ def test_the_numerical_check_names_the_missing_factor():
         (lambda: rates.fixed_point("log(1/eps)**d", assume="d > 0", track="d"), "cannot separate"),
         (lambda: rates.fixed_point("eps**-((a+b+c+d)**90)"), "terms"),
         (lambda: rates.prove("+".join(f"1/(x + {i})" for i in range(150)) + " > 0"), "degree"),
+        (lambda: rates.order("(" * 19 + "n" + " + 1)^2" * 19), "powers of sums"),
         (lambda: rates.balance(["1/M", "M/n"]), "over="),
         (lambda: rates.balance(["1/N", "N/m"]), "n='m'"),
         (lambda: rates.balance(["1/N"] * 1000), "entries"),
