@@ -30,8 +30,9 @@ def _levels(p: Exponent) -> np.ndarray:
     return np.array([0.0, *(round_down((arb(c) / _SHARES) ** root) for c in range(1, _SHARES + 1))])
 
 
-def _coefficients(series: fmpz_poly) -> np.ndarray:
-    return np.array([int(series[c]) for c in range(_SHARES + 1)], object)
+def _at_most(series: fmpz_poly) -> np.ndarray:
+    """The counts for at most c shares, from those for exactly c."""
+    return np.cumsum(np.array([int(series[c]) for c in range(_SHARES + 1)], object))
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,17 +60,18 @@ class Checkerboard:
         return np.diff([2 * self._reach + 1, 1 - 2 * (self._reach % 2)], prepend=0)
 
     def _series(self) -> list[tuple[fmpz_poly, ...]]:
-        """For each i, both counts of the choices from coordinate i on. Coefficient c is for at most c shares."""
-        series = [(fmpz_poly([1] * (_SHARES + 1)),) * 2]
-        for counts in self._counts.swapaxes(0, 1)[::-1].tolist():
-            pairs = zip(series[-1], counts, strict=True)
+        """For each i, both counts of the choices from coordinate i on, as coefficients by their cost."""
+        counts = self._counts[..., :1] if self.p == math.inf else self._counts
+        series = [(fmpz_poly(1),) * 2]
+        for both in counts.swapaxes(0, 1)[::-1].tolist():
+            pairs = zip(series[-1], both, strict=True)
             series.append(tuple(later.mul_low(fmpz_poly(own), _SHARES + 1) for later, own in pairs))
         return series[::-1]
 
     @cached_property
     def sizes(self) -> tuple[int, int]:
         """The size for each parity."""
-        plain, signed = (int(series[_SHARES]) for series in self._series()[0])
+        plain, signed = (int(series(1)) for series in self._series()[0])
         return (plain + signed) // 2, (plain - signed) // 2
 
     @property
@@ -84,7 +86,7 @@ class Checkerboard:
             return np.array([plain + signed, plain - signed], object) // 2
 
         return [
-            (by_parity(*self._counts[:, i]), by_parity(*map(_coefficients, later)))
+            (by_parity(*self._counts[:, i]), by_parity(*map(_at_most, later)))
             for i, later in enumerate(self._series()[1:])
         ]
 
