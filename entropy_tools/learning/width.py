@@ -9,6 +9,7 @@ import numpy as np
 from flint import arb
 
 from ..calculator.questions import read_question
+from ..calculator.solver import Solver
 from ..exact import ball_arithmetic, round_down, round_up
 from ..metrics import L2
 from ..progress import progress
@@ -16,7 +17,6 @@ from ..results import Bounds, Step
 from ..results.questions import remembered
 from ..sets.base import MetricSet
 from .dudley import integral_from_above
-from .entropy_numbers import entropy_number
 from .gaussians import length
 from .kinds import coordinates, is_a
 from .profiles import Found, Profile, by_value
@@ -108,6 +108,19 @@ def _chaining(above: Profile) -> Found:
         return Found(round_up(arb(72).sqrt() * integral), step)
 
 
+def _radius(above: Profile) -> Found | None:
+    """Of one ball that holds the set. The first has a centre that needs no search, and so may be twice too wide."""
+    from ..sets.combinations.enclosing import enclosing_radius
+
+    if (first := enclosing_radius(above.question, Solver().ask)) is None:
+        return None
+    radius, end = first
+    for level in range(1, 6):
+        if above(narrower := radius * Fraction(2 ** -(0.5**level))).nats == 0:
+            radius, end = narrower, above(narrower)
+    return Found(round_up(radius), end.step)
+
+
 def _in_one_ball(above: Profile) -> Iterator[Found]:
     """For a set in a ball, if it has few members or few coordinates."""
     space = above.question.space
@@ -116,10 +129,9 @@ def _in_one_ball(above: Profile) -> Iterator[Found]:
         if is_a(space, "Points")
         else coordinates(space)
     )
-    if not (n or space.is_finite):
+    if not (n or space.is_finite) or (radius := _radius(above)) is None:
         return
-    radius = entropy_number(space, 1, L2)
-    r, reason = radius.upper, radius.upper_step
+    r, reason = radius
     if space.is_finite:
         members = above(Fraction(0))
         text = "By Massart's lemma, for N members in a ball of radius r."
