@@ -42,7 +42,8 @@ def simplifies_to_zero(x: Node, facts: Mapping[str, str]) -> bool:
     """`facts` says of each variable that it is "real", "nonnegative" or "positive"."""
     try:
         form = symbolic(x, {name: sp.Dummy(**{fact: True}) for name, fact in facts.items()})
-        if form == 0 or sp.expand(form) == 0:
+        # In exponentials, most hyperbolic identities need no `simplify`, which is far slower.
+        if form == 0 or sp.expand(form.rewrite([sp.sinh, sp.cosh], sp.exp)) == 0:
             return True
         return bool((sp.simplify(form) if x.size <= _MOST_SIMPLIFIED else sp.cancel(form)) == 0)
     except (TypeError, ValueError):  # SymPy's refusal to order numbers that it does not see are real
