@@ -6,7 +6,18 @@ from typing import Any
 from flint import arb
 
 from ..clock import Deadline
-from ..exact import Real, Seed, ball_arithmetic, brief, ceiling, floor, nonnegative, positive, printable
+from ..exact import (
+    Real,
+    Seed,
+    ball_arithmetic,
+    brief,
+    ceiling,
+    floor,
+    nonnegative,
+    positive,
+    printable,
+    read_seconds,
+)
 from ..metrics import MetricLike, read_metric
 from ..results import Bounds, TooLarge
 from ..sets.base import End, Kind, MetricSet, Question
@@ -30,8 +41,7 @@ def read_question(
     parsed = space.default_metric if metric is None else read_metric(metric)
     space.check_question(parsed)
     radius = nonnegative(eps, "eps") if space.is_finite else positive(eps, "eps")
-    seconds = DEFAULT_SECONDS if time_limit is None else time_limit
-    seconds = math.inf if seconds == math.inf else float(nonnegative(seconds, "time_limit"))
+    seconds = DEFAULT_SECONDS if time_limit is None else read_seconds(time_limit)
     return Question(space, radius, parsed, kind, Deadline.after(seconds, time_limit is not None), rng)
 
 

@@ -1,8 +1,6 @@
 """Deriving the claim of a file again. Nothing that the file says in words counts as evidence."""
 
-import math
-
-from ..exact import Real, nonnegative
+from ..exact import Real, read_seconds
 from ..results import Bounds, EntropyCurve, Net, Packing
 from .ends import check_bounds
 from .families import check_family, claim_of
@@ -17,7 +15,7 @@ def verify(path: Place, time_limit: Real = DEFAULT_SECONDS) -> Report:
 
     Guarantee: "confirmed" means that this release proves the claim in the report, whoever wrote the file.
     """
-    seconds = math.inf if time_limit == math.inf else nonnegative(time_limit, "time_limit")
+    seconds = read_seconds(time_limit)
     result, claim = load(path), "a saved result"
     try:
         if isinstance(result, Packing | Net):

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..exact import brief, integer
+from ..exact import brief, integer, plural
 from ..results import Explained, Step, TooLarge, Verification
 
 #: The longest code that is built.
@@ -126,5 +126,5 @@ class Code(Explained, ABC):
         return [("", self.derivation())]
 
     def __repr__(self) -> str:
-        words = f"{brief(self.size)} word{'s' * (self.size != 1)}"
+        words = f"{plural(self.size, 'word')}"
         return f"{self.name}: length {self.length}, {words}, distance >= {brief(self.distance)}"

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..exact import Real, brief, nonnegative, printable
+from ..exact import Real, brief, printable, read_seconds
 from ..progress import progress
 from ..results import Bounds, Check, Step, TooLarge, Verification, cards
 from .code import Code, from_bits, read_bits, to_bits, to_limbs
@@ -98,7 +98,7 @@ class LinearCode(Code):
         >>> LinearCode(["1100", "0111"]).distance_bounds()
         minimum distance of a [4, 2] code: [2, 2] (certified)
         """
-        seconds = math.inf if time_limit == math.inf else float(nonnegative(time_limit, "time_limit"))
+        seconds = read_seconds(time_limit)
         known, ends = self._exact or self._proved or 1, (math.inf, math.inf)
         if self.dimension:
             ends = enclose_distance(self.rows, self.length, known, seconds=seconds)

@@ -14,7 +14,11 @@ def from_digits(digits: Sequence[int], base: int) -> fmpz:
 
 
 def to_digits(value: fmpz, base: int, count: int) -> list[int]:
-    if count <= 1:
-        return [int(value)] * count
+    """The inverse of `from_digits`: the first digit takes whatever the others cannot hold."""
+    if count * int(base).bit_length() <= 512 or count <= 1:
+        rest, digits = int(value), [0] * count
+        for place in range(count - 1, 0, -1):
+            rest, digits[place] = divmod(rest, int(base))
+        return [rest, *digits[1:]] if count else []
     high, low = divmod(value, fmpz(base) ** (count // 2))
     return to_digits(high, base, count - count // 2) + to_digits(low, base, count // 2)

@@ -1,9 +1,9 @@
 """Exact reading of numbers, ball arithmetic and outward rounding."""
 
-from .arrays import at_points, finite_array
+from .arrays import at_points, finite_array, values_at
 from .balls import ball, ball_arithmetic, ceiling, floor, log_down, log_up, round_down, round_up
-from .display import brief, printable
-from .reading import Real, Seed, choice, integer, nonnegative, positive, rational
+from .display import brief, plural, printable
+from .reading import Real, Seed, choice, integer, nonnegative, positive, rational, read_seconds
 from .search import best_integer, coarse
 
 __all__ = [
@@ -23,9 +23,12 @@ __all__ = [
     "log_down",
     "log_up",
     "nonnegative",
+    "plural",
     "positive",
     "printable",
     "rational",
+    "read_seconds",
     "round_down",
     "round_up",
+    "values_at",
 ]

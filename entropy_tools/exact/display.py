@@ -36,6 +36,15 @@ def brief(value: Any, rounding: Literal["down", "up", "nearest"] = "nearest") ->
     return format(short, "f" if -5 < short.adjusted() < _DIGITS else "e")
 
 
+def plural(count: int, noun: str, rounding: Literal["down", "up", "nearest"] = "nearest") -> str:
+    """A count with its noun.
+
+    >>> plural(1, "term"), plural(2**70, "centre", "up")
+    ('1 term', '1.1806e+21 centres')
+    """
+    return f"{brief(count, rounding)} {noun}{'s' * (count != 1)}"
+
+
 class HugeInt(int):
     """An int past Python's digit limit: `repr` is short and `str` has every digit."""
 

@@ -1,5 +1,6 @@
 """Read a caller's numbers exactly, or say which argument is wrong."""
 
+import math
 import numbers
 import re
 from collections.abc import Iterable
@@ -56,6 +57,15 @@ def nonnegative(value: Any, name: str) -> Fraction:
     if exact < 0:
         raise ValueError(f"{name} must not be negative, got {brief(exact)}")
     return exact
+
+
+def read_seconds(time_limit: Any) -> float:
+    """A time limit, which may be 0 or infinite."""
+    return (
+        math.inf
+        if time_limit == math.inf
+        else float(min(nonnegative(time_limit, "time_limit"), Fraction(10**9)))
+    )
 
 
 def integer(value: Any, name: str, least: int = 0, most: int | None = None) -> int:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .. import kernels
-from ..exact import brief, round_down
+from ..exact import brief, plural, round_down
 from ..kernels.threads import map_chunks
 from ..progress import Task, progress
 from ..results import cards
@@ -51,7 +51,7 @@ class GreedyOrder:
     def __repr__(self) -> str:
         size = len(self.indices)
         radii = f", radii from {brief(self.radii[1])} to {brief(self.radii[-1])}" if size > 1 else ""
-        return f"greedy order of {size} row{'s' * (size != 1)}{radii}"
+        return f"greedy order of {plural(size, 'row')}{radii}"
 
     def _repr_html_(self) -> str:
         def row(t: int) -> tuple[str, ...]:

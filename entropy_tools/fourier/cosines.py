@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from ..exact import Real, at_points, ball_arithmetic, finite_array, rational
+from ..exact import Real, at_points, ball_arithmetic, finite_array, plural, rational
 from .cube import vertex_values
 from .evaluation import direct_sum, direct_sum_error
 from .polynomial import TrigPolynomial
@@ -40,7 +40,7 @@ class CosineSum:
 
     def __repr__(self) -> str:
         terms = len(self.amplitudes)
-        return f"CosineSum({terms} term{'s' * (terms != 1)}, d = {self.d})"
+        return f"CosineSum({plural(terms, 'term')}, d = {self.d})"
 
     def __call__(self, x: Any) -> Any:
         """Real values at the rows of `x`."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..exact import Real, at_points, brief, finite_array, integer, positive, round_down, round_up
+from ..exact import Real, at_points, brief, finite_array, integer, plural, positive, round_down, round_up
 from ..metrics import MetricLike, read_metric
 from ..results import Bounds, Step
 from ..results.questions import remembered
@@ -71,7 +71,7 @@ class TrigPolynomial:
 
     def __repr__(self) -> str:
         period = "" if self.period == 1 else f", period {brief(self.period)}"
-        return f"TrigPolynomial({self.terms} term{'s' * (self.terms != 1)}, d = {self.d}, degree {self.degree}{period})"
+        return f"TrigPolynomial({plural(self.terms, 'term')}, d = {self.d}, degree {self.degree}{period})"
 
     def __call__(self, x: Any) -> Any:
         """Complex values at the rows of `x`."""

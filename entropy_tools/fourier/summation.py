@@ -17,11 +17,11 @@ from ..exact import (
     ball_arithmetic,
     brief,
     choice,
-    finite_array,
     integer,
     positive,
     round_down,
     round_up,
+    values_at,
 )
 from ..results import Bounds, Step, TooLarge
 from ..results.questions import remembered
@@ -135,12 +135,10 @@ def vallee_poussin(
     sides = integer(default if samples is None else samples, "samples", 4 * flat)
     points = _box(0, sides, d, "sampling") * (float(length) / sides)
     try:
-        values = finite_array(f(points), "the values of f", complex)
+        values = values_at(f, points, "f", complex)
     except IndexError as error:
         raise ValueError(f"f failed on points of shape {points.shape}: pass its dimension as `d`") from error
-    if values.shape not in ((), (len(points),), (len(points), 1)):
-        raise ValueError(f"f must return one value for each of {len(points)} rows, got shape {values.shape}")
-    spectrum = np.fft.fftn(np.broadcast_to(values.ravel(), len(points)).reshape([sides] * d), norm="forward")
+    spectrum = np.fft.fftn(values.reshape([sides] * d), norm="forward")
     kernel = _kernel(flat, end, d)
     values = spectrum[tuple(kernel.frequencies.T)] * kernel.coefficients.real
     smoothed = from_distinct(kernel.frequencies, values, length)

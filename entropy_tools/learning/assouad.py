@@ -33,7 +33,8 @@ def _grids(space: Any, bound: Callable[[Any], Found], m: Fraction | int) -> Iter
 
 
 def _over_boundaries(problem: Problem, m: int, boundaries: Any) -> Iterator[Found]:
-    from ..sets.horizons.boundaries import inset_of, shape_of
+    from ..sets.horizons.boundaries import inset_of
+    from ..sets.shapes import shape_of
 
     if (shape := shape_of(boundaries)) is None:
         return
@@ -52,7 +53,7 @@ def _over_boundaries(problem: Problem, m: int, boundaries: Any) -> Iterator[Foun
 
 
 def _over_functions(problem: Problem, m: int, space: Any) -> Iterator[Found]:
-    from ..sets.horizons.boundaries import shape_of
+    from ..sets.shapes import shape_of
 
     precision = m / problem.noise**2
     if shape := shape_of(space):

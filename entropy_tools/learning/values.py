@@ -33,7 +33,7 @@ def band_of(space: Any) -> Band:
 
 def _values(space: Any) -> tuple[Fraction, Fraction] | None:
     """An interval that holds every value of every member."""
-    from ..sets.horizons.boundaries import shape_of
+    from ..sets.shapes import shape_of
 
     if shape := shape_of(space):
         return shape.values

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..exact import Seed, brief, integer, log_down, log_up, printable
+from ..exact import Seed, brief, integer, log_down, log_up, plural, printable
 from ..metrics import Metric
 from .explained import Explained
 from .steps import Step
@@ -129,7 +129,7 @@ class Packing(Indexed):
 
     def __repr__(self) -> str:
         return (
-            f"packing of {self.space!r} in {self.metric}: {brief(self.count(), 'down')} members "
+            f"packing of {self.space!r} in {self.metric}: {plural(self.count(), 'member', 'down')} "
             f"({brief(self.log_size, 'down')} nats), separation >= {brief(self.separation, 'down')}"
         )
 
@@ -162,6 +162,6 @@ class Net(Indexed):
 
     def __repr__(self) -> str:
         return (
-            f"net of {self.space!r} in {self.metric}: {brief(self.count(), 'up')} centres "
+            f"net of {self.space!r} in {self.metric}: {plural(self.count(), 'centre', 'up')} "
             f"({brief(self.log_size, 'up')} nats), radius <= {brief(self.radius, 'up')}"
         )

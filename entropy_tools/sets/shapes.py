@@ -28,6 +28,11 @@ class Shaped(ABC):
         """None if these parameters give no known shape."""
 
 
+def shape_of(space: object) -> Shape | None:
+    """None unless the class is known to be convex."""
+    return space.shape() if isinstance(space, Shaped) else None
+
+
 def shape_of_sum(parts: Sequence[Shape | None], factor: Fraction = Fraction(1)) -> Shape | None:
     """The shape of a multiple of a sum of classes. None unless the values of every part are known."""
 

@@ -206,7 +206,7 @@ def test_a_family_of_any_method_is_confirmed(build, space, eps, metric, tmp_path
 def test_a_file_loads_only_what_it_needs(name, tmp_path):
     code = (
         "import sys, entropy_tools as et; et.save(et.load(sys.argv[1]), sys.argv[2]); "
-        "sys.exit(bool({'numba', 'sympy', 'z3', 'scipy.sparse'} & set(sys.modules)))"
+        "sys.exit(bool({'numba', 'sympy', 'z3'} & set(sys.modules)))"
     )
     command = [sys.executable, "-c", code, FOLDER / f"{name}.json", tmp_path / "copy.json"]
     assert subprocess.run(command, timeout=120).returncode == 0

@@ -7,11 +7,9 @@ import pytest
 import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.optimize import minimize, rosen
 
 import entropy_tools as et
 from entropy_tools.fourier.weighted import search
-from entropy_tools.fourier.weighted.downhill import downhill_simplex
 
 # The ratios that the manual prints, rounded up.
 RATIOS = {
@@ -149,19 +147,10 @@ def test_the_last_bits_of_the_search_do_not_reach_the_bound(metric, monkeypatch)
     assert [et.covering_entropy(*call).upper for call in calls] == expected
 
 
-@pytest.mark.parametrize("calls", [6, 7, 31, 130, 2000])
-@pytest.mark.parametrize("objective", [rosen, lambda x: np.sqrt(np.abs(np.sin(9 * x))).sum()])
-def test_the_downhill_simplex_follows_the_path_of_scipy(objective, calls):
-    corners = np.random.default_rng(calls).normal(size=(6, 5))
-    options = {"initial_simplex": corners, "maxfev": calls, "xatol": 0.05, "fatol": 1e-3}
-    expected = minimize(objective, corners[0], method="Nelder-Mead", options=options).x
-    assert np.allclose(downhill_simplex(objective, corners, calls, 0.05, 1e-3), expected, rtol=1e-9)
-
-
-def test_a_bound_loads_no_heavy_library():
+def test_a_bound_loads_neither_numba_nor_sympy():
     script = (
         "import sys, entropy_tools as et\n"
         "et.covering_entropy(et.Barron(3), 1e-4, 3), et.net(et.FourierBall(2), 0.1)\n"
-        "assert not {'scipy', 'numba', 'sympy'} & set(sys.modules)"
+        "assert not {'numba', 'sympy'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True, timeout=120)

@@ -223,3 +223,9 @@ def test_smoothing_a_callable_is_smoothing_its_series(d):
 def test_bad_input_names_its_cause(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+def test_smoothing_tells_a_constant_from_a_function_of_one_point():
+    assert et.fourier.vallee_poussin(lambda x: 2j, 3).coefficients.tolist() == [2j]
+    with pytest.raises(ValueError, match="one value a row"):
+        et.fourier.vallee_poussin(lambda x: np.cos(2 * np.pi * x.sum()), 3)

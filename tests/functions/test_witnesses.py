@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import entropy_tools as et
+from entropy_tools.metrics import read_metric
 
 
 @pytest.mark.parametrize("eps", [1 / 3, 2 / 7, 0.3, 0.5])
@@ -93,3 +94,9 @@ def test_a_damaged_lattice_fails():
     assert not certified_part_fails(net)
     for change in ({"eps": Fraction(45, 1000)}, {"space": et.Sobolev(1, 1, 1.05)}, {"degree": 1}):
         assert certified_part_fails(replace(net, **change))
+
+
+def test_one_centre_of_a_periodic_class_is_certified_only_up_to_l2():
+    net = et.net(et.Sobolev(1, 1), 1, "L2")
+    assert net.size == 1 and net.verify().checks[0].ok
+    assert not replace(net, metric=read_metric("Linf")).verify().checks[0].ok

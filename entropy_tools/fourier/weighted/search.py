@@ -8,11 +8,11 @@ from fractions import Fraction
 import numpy as np
 from flint import arb
 
+from ... import clock
 from ...exact import ball, ball_arithmetic, coarse
 from .arithmetic import FLOATS
 from .channels import Channel
 from .deviations import MeanSquare, Norm
-from .downhill import downhill_simplex
 from .plans import Bands, Plan, Prices, band_totals, bands, certify
 from .spectra import Level, Spectrum, WeightedBall
 
@@ -109,7 +109,10 @@ class _Tuner:
         starts = itertools.product(shifts, (-1, 0.3, 1, 2.4))
         start = self._best_start([np.array([*pair, 0, 0, 0, -0.3][:size]) for pair in starts])
         corners = np.vstack([start, start + np.diag([0.3, 0.4, 0.4, 0.7, 0.7, -0.3][:size])])
-        return self.prices_at(downhill_simplex(objective, corners, calls=130, width=0.05, height=1e-3))
+        options = {"initial_simplex": corners, "maxfev": 130, "xatol": 0.05, "fatol": 1e-3}
+        return self.prices_at(
+            clock.load("scipy.optimize").minimize(objective, start, method="Nelder-Mead", options=options).x
+        )
 
 
 def _score(cost: float) -> float:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from flint import acb, arb
 
-from ...exact import at_points, ball, ball_arithmetic, brief, round_up
+from ...exact import at_points, ball, ball_arithmetic, brief, plural, round_up
 from ...fourier import TrigPolynomial
 from ...fourier.evaluation import ROUNDING
 from ...fourier.norms import Exponent
@@ -99,7 +99,7 @@ class BumpSum:
 
     def __repr__(self) -> str:
         bumps = len(self.signs)
-        return f"BumpSum({bumps} bump{'s' * (bumps != 1)}, d = {self.d}, amplitude {brief(self.amplitude)})"
+        return f"BumpSum({plural(bumps, 'bump')}, d = {self.d}, amplitude {brief(self.amplitude)})"
 
     def __call__(self, x: Any) -> Any:
         return at_points(self._values, x, self.d)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from ...exact import at_points, ball, ball_arithmetic, brief, round_up
+from ...exact import at_points, ball, ball_arithmetic, brief, plural, round_up
 from ...fourier import TrigPolynomial
 from ...fourier.codecs.frequencies import leading_entries
 from ...fourier.cosines import exponential_terms, imaginary_part
@@ -37,7 +37,7 @@ class WindowedSeries:
 
     def __repr__(self) -> str:
         terms = self.series.terms
-        return f"WindowedSeries({terms} term{'s' * (terms != 1)}, d = {self.d}, period {self.window.period})"
+        return f"WindowedSeries({plural(terms, 'term')}, d = {self.d}, period {self.window.period})"
 
     def __call__(self, x: Any) -> Any:
         return at_points(self._values, x, self.d)

@@ -23,8 +23,9 @@ from ...fourier.weighted.spectra import LengthWeight, Spectrum, WeightedBall
 from ...metrics import Metric
 from ...results import Membership, Packing, Step
 from ..base import ROUNDED_OUT, Question, Rule
-from ..parameters import read_dimension
+from ..parameters import is_symbolic, read_dimension
 from ..series.base import SHARED_RULES, SeriesClass
+from ..shapes import Shape, Shaped
 from .bump_shape import BumpSum, moment_constant, unit_moment
 from .bumps import BumpPacking, bump_code, sign_cube
 from .chart import WindowChart
@@ -33,7 +34,7 @@ from .window import best_window
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class _FirstMoment(SeriesClass):
+class _FirstMoment(SeriesClass, Shaped):
     """Real functions with |f(0)| <= C whose spectrum has a first moment of at most `lipschitz`."""
 
     d: Any
@@ -71,6 +72,11 @@ class _FirstMoment(SeriesClass):
         with ball_arithmetic():
             top = self.C * Fraction(round_up(1 + self.lipschitz / ball(self.C) * arb(self.d).sqrt()))
         return (Fraction(0), min(top, Fraction(1))) if self.bounded else (-top, top)
+
+    def shape(self) -> Shape:
+        if is_symbolic(self.d):
+            return Shape((Fraction(0), Fraction(1)) if self.bounded else None, self.constants)
+        return Shape(self.values, self.constants)
 
     def constant(self, value: float) -> CosineSum:
         return CosineSum(np.zeros((0, self.d)), [], constant=value)

@@ -10,6 +10,7 @@ from ...fourier import TrigPolynomial
 from ...metrics import Metric
 from ...results import Membership, Net, Packing, Step
 from ..base import Ask, End, EntropyOrders, MetricSet, Question, Rule, rule
+from ..shapes import Shape, Shaped, shape_of, shape_of_sum
 from ..vectors.ends import carried
 from .ambient import ambient_of, shared_ambient
 from .base import Assembly, read_parts, shrunk
@@ -36,7 +37,7 @@ _DEEPEST = 4
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Scaled(Assembly):
+class Scaled(Assembly, Shaped):
     """The set of c x for x in `space`. For a Barron class this is not the class with the constant c C.
 
     >>> import entropy_tools as et
@@ -54,6 +55,9 @@ class Scaled(Assembly):
 
     def __repr__(self) -> str:
         return f"Scaled({self.parts[0]!r}, {brief(self.factor)})"
+
+    def shape(self) -> Shape | None:
+        return shape_of_sum([shape_of(self.parts[0])], self.factor)
 
     def rules(self) -> Sequence[Rule]:
         return (scaled_lower, scaled_upper)
@@ -122,7 +126,7 @@ def scaled_upper(question: Question, ask: Ask) -> Iterator[End]:
     yield carried(ask(_unscaled(question), "upper"), _SCALING)
 
 
-class Sum(Assembly):
+class Sum(Assembly, Shaped):
     """The sums of one member from each set. The sets lie in one space.
 
     >>> import entropy_tools as et
@@ -133,6 +137,9 @@ class Sum(Assembly):
     def __init__(self, *parts: Any) -> None:
         sets = read_parts(parts)
         self._join(sets, shared_ambient(sets), is_convex=all(part.is_convex for part in sets))
+
+    def shape(self) -> Shape | None:
+        return shape_of_sum(list(map(shape_of, self.parts)))
 
     def rules(self) -> Sequence[Rule]:
         return (regrouped,) if _depth(self) > _DEEPEST else (translates, added_nets, added_balls)

@@ -46,10 +46,6 @@ class FunctionClass(FunctionFamily):
         """The nets that answer this question, best first."""
         return {}
 
-    def has_one_centre(self, question: Question) -> bool:
-        """Whether the centre of the enclosing ball is a net."""
-        return question.eps >= self.scale
-
     def check_question(self, metric: Metric) -> None:
         self.require_numbers()
         super().check_question(metric)
@@ -100,7 +96,7 @@ class FunctionClass(FunctionFamily):
         return largest_packing(question, self.chosen_packers(method))
 
     def net(self, question: Question, method: str | None) -> Net:
-        if method is None and self.has_one_centre(question):
+        if method is None and self.has_one_centre(question.eps, question.metric):
             return OneCentre(self, question.eps, question.metric)
         coverers = self.coverers(question)
         if not coverers:

@@ -1,4 +1,4 @@
-"""Functions on the unit cube: the values of a caller's, and the base of those that the package builds."""
+"""The base of the functions on the unit cube that the package builds."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -7,38 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ...exact import at_points, finite_array
+from ...exact import at_points
 from ..vectors.norms import norm
 
-_ROWS = "it is called with all the points at once, as an array of shape {}: x[:, 0] is the first variable"
 #: About the most coordinates in one block of a grid.
 _BLOCK = 2**19
-
-
-def values_at(f: Any, points: np.ndarray, name: str = "the function") -> np.ndarray:
-    """One finite value of a caller's function for each row. A constant may return a single number."""
-    if not callable(f):
-        raise TypeError(f"a member is a function of (points, d) rows, got {type(f).__name__}")
-    values, count = _result(f, points, name), len(points)
-    fits = values.shape in ((count,), (count, 1))
-    if not fits and values.size == 1:
-        # A function of one point also returns a single number, but not the same for every row.
-        fits = all(np.array_equal(_result(f, row, name), values) for row in (points[:1], points[-1:]))
-    if not fits:
-        given = "one number, and is no constant" if values.size == 1 else f"the shape {values.shape}"
-        raise ValueError(f"{name} must give one value a row, but gave {given}; {_ROWS.format(points.shape)}")
-    return np.broadcast_to(values.ravel(), count)
-
-
-def _result(f: Any, points: np.ndarray, name: str) -> np.ndarray:
-    try:
-        values = np.asarray(f(points.copy()))
-    except (TypeError, ValueError, IndexError) as error:
-        error.add_note(f"This came from {name}; {_ROWS.format(points.shape)}.")
-        raise
-    if values.dtype.kind == "c" and (np.abs(values.imag) <= 1e-12 * np.abs(values.real).max(initial=0)).all():
-        values = values.real
-    return finite_array(values, f"{name}'s result", copy=False)
 
 
 def grid_blocks(side: int, d: int) -> Iterator[np.ndarray]:

@@ -12,7 +12,7 @@ from flint import arb, fmpz
 
 from ... import codes
 from ...counting.digits import to_digits
-from ...exact import Seed, ball, ball_arithmetic, brief, floor, integer, round_down, round_up
+from ...exact import Seed, ball, ball_arithmetic, brief, floor, integer, round_down, round_up, values_at
 from ...metrics import Metric
 from ...results import Check, Membership, Net, Packing, Step, TooLarge, Verification
 from ..base import Ask, End, EntropyOrders, Question, Rule, rule
@@ -23,7 +23,7 @@ from ..witnesses.family import Packer
 from ..witnesses.sampling import check_pairs
 from .base import log_mean_ball
 from .jumps.base import UNPROVED, StepClass
-from .members import StepFunction, values_at
+from .members import StepFunction
 
 MOST_BLOCKS = 2**21
 _BLOCKS = Step(

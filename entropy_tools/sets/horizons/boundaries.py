@@ -10,11 +10,9 @@ import numpy as np
 from ...exact import at_points, brief
 from ...metrics import Metric
 from ...results import Step
-from ..barron import Barron, GeneralBarron
 from ..base import MetricSet
 from ..fourier_ball import FourierBall
-from ..parameters import is_symbolic
-from ..shapes import Interval, Shape, Shaped, shape_of_sum
+from ..shapes import Interval, shape_of
 
 
 def check_boundaries(boundaries: Any) -> None:
@@ -77,22 +75,6 @@ class InsetBoundary:
     def _values(self, rows: np.ndarray) -> np.ndarray:
         scale, level, slope = map(float, (self.inset.scale, self.inset.level, self.inset.slope))
         return scale * np.real(self.original(rows)) + level + np.minimum(slope * rows.max(axis=1), 0.5)
-
-
-def shape_of(space: Any) -> Shape | None:
-    """None unless the class is known to be convex."""
-    if isinstance(space, Shaped):
-        return space.shape()
-    if isinstance(space, Barron | GeneralBarron):
-        if is_symbolic(space.d):
-            return Shape((Fraction(0), Fraction(1)) if space.bounded else None, space.constants)
-        return Shape(space.values, space.constants)
-    if hasattr(space, "parts"):
-        from ..combinations import Scaled, Sum  # loaded already, if the set is one of them
-
-        if isinstance(space, Scaled | Sum):
-            return shape_of_sum(list(map(shape_of, space.parts)), getattr(space, "factor", Fraction(1)))
-    return None
 
 
 def inset_of(boundaries: Any, values: Interval | None = None) -> Inset | None:

@@ -7,8 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from ...exact import Real, at_points, brief, finite_array, integer, rational
-from ..functions.members import values_at
+from ...exact import Real, at_points, brief, finite_array, integer, rational, values_at
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 import math
 from abc import abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -12,19 +12,17 @@ from ...fourier.weighted.lower_bounds import sparse_bound, volume_bound
 from ...fourier.weighted.spectra import WeightedBall
 from ...metrics import LINF, Metric
 from ...results import Net, Packing, Step, TooLarge
-from ..base import Ask, End, EntropyOrders, MetricSet, Question, rule
-from ..parameters import is_symbolic
+from ..base import Ask, End, EntropyOrders, Question, rule
 from ..witnesses.constants import ConstantPacking, OneCentre, constants, one_centre
+from ..witnesses.family import FunctionFamily, Packer, largest_packing, orders_in
 from .net import Chart, SeriesNet
 from .signs import CoefficientPacking
 
 
-class SeriesClass(MetricSet):
-    """Functions on the unit cube with a constant C. `d` may be a SymPy symbol, for `entropy_rate` alone."""
+class SeriesClass(FunctionFamily):
+    """Functions on the unit cube with a constant C."""
 
-    d: Any
     C: Fraction
-    norm_order = "functions"
     is_convex = True
 
     @property
@@ -36,14 +34,6 @@ class SeriesClass(MetricSet):
     @abstractmethod
     def constants(self) -> tuple[Fraction, Fraction]:
         """An interval of constant functions in the class."""
-
-    @abstractmethod
-    def constant(self, value: float) -> Any:
-        """The constant function, as a member's type."""
-
-    @abstractmethod
-    def enclosing_ball(self) -> tuple[float, Fraction]:
-        """A constant, and a sup distance from it that no member exceeds."""
 
     @abstractmethod
     def inner_ball(self) -> tuple[WeightedBall, Fraction, Step]:
@@ -58,19 +48,14 @@ class SeriesClass(MetricSet):
         """Whether `shifted` is certified to give a member for every series with coefficients of these sizes."""
 
     @abstractmethod
-    def require_member(self, f: Any) -> None:
-        """Raise unless a net can encode f: a member, up to the rounding of its floats."""
-
-    @abstractmethod
     def chart(self, eps: Fraction, metric: Metric) -> Chart:
         """The reduction of the class to a weighted ball that a net codes."""
 
-    def packers(self) -> Mapping[str, Callable[[Question], Packing]]:
+    def packers(self) -> Mapping[str, Packer]:
         return {"fourier": CoefficientPacking.build, "constants": ConstantPacking.build}
 
     def check_question(self, metric: Metric) -> None:
-        if is_symbolic(self.d) or is_symbolic(self.smoothness):
-            raise ValueError(f"{self!r} has a symbolic parameter: give it a number, or use entropy_rate")
+        self.require_numbers()
         check_norm(metric, repr(self))
 
     def anchor_norms(self, metric: Metric) -> Sequence[Metric]:
@@ -90,21 +75,11 @@ class SeriesClass(MetricSet):
             )
 
     def packing(self, question: Question, method: str | None) -> Packing:
-        packers = self.packers()
-        chosen = list(packers) if method is None else [choice(method, "method", packers)]
+        packers = self.chosen_packers(method)
         self._check_floats(question)
-        if not self.is_open(question):
-            return ConstantPacking.build(question)
-        found, refusals = [], []
-        for name in chosen:
-            try:
-                found.append(packers[name](question))
-            except TooLarge as refusal:
-                refusals.append(refusal)
-        # Constants always fit, but they are no answer where the real constructions are too large.
-        if refusals and all(isinstance(packing, ConstantPacking) for packing in found):
-            raise refusals[0]
-        return max(found, key=lambda packing: packing.count())
+        return (
+            largest_packing(question, packers) if self.is_open(question) else ConstantPacking.build(question)
+        )
 
     def net(self, question: Question, method: str | None) -> Net:
         name = choice("rounding" if method is None else method, "method", ["rounding", "vallee-poussin"])
@@ -113,7 +88,7 @@ class SeriesClass(MetricSet):
                 f"the explicit nets of {self!r} have centres outside the class: leave out `internal`"
             )
         self._check_floats(question)
-        if question.eps >= self.enclosing_ball()[1]:
+        if self.has_one_centre(question.eps, question.metric):
             return OneCentre(self, question.eps, question.metric)
         return SeriesNet.build(question, lemma=name == "vallee-poussin")
 
@@ -128,9 +103,7 @@ class SeriesClass(MetricSet):
             "The volume bound and soft covering both have the order eps^(-2d/(d+2s)); in Linf the union bound "
             "over a grid adds a power of the logarithm to the upper end."
         )
-        assume = tuple(relation for relation in (d >= 1, s > 0) if relation is not sympy.true)
-        reason = Step("series-order", text, status="proved")
-        return EntropyOrders(lower, upper, assume, (d,) if d.is_Symbol else (), reason)
+        return orders_in(d, s, lower, upper, Step("series-order", text, status="proved"))
 
 
 @rule("external", side="lower")

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...exact import Real, Seed, at_points, integer, positive, rational
+from ...exact import Real, Seed, at_points, integer, plural, positive, rational
 from ...formulas.evaluation import truth
 from ...formulas.parsing import parse_statement
 from ...formulas.tree import Formula, number
@@ -296,4 +296,4 @@ class TraceableSet:
 
     def __repr__(self) -> str:
         count = len(self.cells)
-        return f"<TraceableSet of {count} cell{'s' * (count != 1)} in [-1/2, 1/2]^{self.dimension}>"
+        return f"<TraceableSet of {plural(count, 'cell')} in [-1/2, 1/2]^{self.dimension}>"

@@ -95,13 +95,15 @@ class OneCentre(Net):
         )
 
     def verify(self, rng: Seed = 0) -> Verification:
-        covers = Check("the radius is at most eps", self.space.enclosing_ball()[1] <= self.eps, "certified")
+        covers = Check(
+            "the radius is at most eps", self.space.has_one_centre(self.eps, self.metric), "certified"
+        )
         return Verification((covers, check_round_trips(self, rng)))
 
 
 @rule("external", side="upper")
 def one_centre(question: Question, ask: Ask) -> Iterator[End]:
-    if question.eps >= question.space.enclosing_ball()[1]:
+    if question.space.has_one_centre(question.eps, question.metric):
         yield End.counted("upper", 1, OneCentre(question.space, question.eps, question.metric).derivation())
 
 

@@ -1,11 +1,13 @@
 """The base of the families of functions whose packings and nets are chosen by name."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from typing import Any, TypeAlias
 
 from ...exact import choice
+from ...metrics import Metric
 from ...results import Packing, Step, TooLarge
 from ..base import EntropyOrders, MetricSet, Question
 from ..parameters import is_symbolic
@@ -19,6 +21,8 @@ class FunctionFamily(MetricSet):
 
     d: Any
     norm_order = "functions"
+    #: `enclosing_ball` holds in the norms up to this p.
+    enclosing_p: float = math.inf
 
     @abstractmethod
     def constant(self, value: float) -> Any:
@@ -26,7 +30,7 @@ class FunctionFamily(MetricSet):
 
     @abstractmethod
     def enclosing_ball(self) -> tuple[float, Fraction]:
-        """A constant, and a sup distance from it that no member exceeds."""
+        """A constant, and a distance from it that no member exceeds."""
 
     @abstractmethod
     def require_member(self, f: Any) -> None:
@@ -35,6 +39,10 @@ class FunctionFamily(MetricSet):
     @abstractmethod
     def packers(self) -> Mapping[str, Packer]:
         """The explicit packings, by the name of their method."""
+
+    def has_one_centre(self, eps: Fraction, metric: Metric) -> bool:
+        """Whether the centre of the enclosing ball is a net."""
+        return metric.p <= self.enclosing_p and eps >= self.enclosing_ball()[1]
 
     def chosen_packers(self, method: str | None) -> list[Packer]:
         packers = self.packers()

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from ....exact import ball, ball_arithmetic, brief, finite_array
+from ....exact import ball, ball_arithmetic, brief, finite_array, values_at
 from ....metrics import Metric
 from ....results import Membership, Packing, Step
 from ...base import Ask, End, EntropyOrders, Question, rule
 from ...shapes import Shaped
 from ..base import FunctionClass, log_mean_ball
 from ..grid_search import FINEST, best_grid, whole_above
-from ..members import StepFunction, values_at
+from ..members import StepFunction
 from ..sign_cubes import CubeClass
 
 UNPROVED = Membership("unknown", "its sampled values fit, but values cannot prove membership")

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from ....exact import ball, ball_arithmetic, brief, printable
+from ....exact import ball, ball_arithmetic, brief, printable, values_at
 from ....results import Step, TooLarge
 from ...base import Question
 from ...vectors.norms import power
 from ..grid_search import whole_above
-from ..members import StepFunction, values_at
+from ..members import StepFunction
 from .staircases import CrossingNet, Staircase
 
 #: The most values that are read from a caller's function.

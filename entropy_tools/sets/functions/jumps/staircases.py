@@ -11,13 +11,13 @@ from flint import arb, fmpz
 
 from ....counting.digits import from_digits, to_digits
 from ....counting.subsets import log_binomial, precision_for, subset_at, subset_rank
-from ....exact import Seed, ball, ball_arithmetic, brief, printable, round_down
+from ....exact import Seed, ball, ball_arithmetic, brief, printable, round_down, values_at
 from ....metrics import Metric
 from ....results import Check, Net, Step, TooLarge, Verification
 from ...base import Question
 from ...vectors.norms import power
 from ..grid_search import log_score, whole_above
-from ..members import StepFunction, values_at
+from ..members import StepFunction
 
 MOST_LEVELS = 2**14
 #: Past this p the refinement, of some 2^p places, is not worked out.

@@ -32,6 +32,7 @@ class PeriodicClass(FunctionClass, Shaped):
     """The real f of period 1 with sum |c_k|^2 / axis(|k|^2)^2 <= 1. Balls need `ball_arithmetic`."""
 
     C: Fraction
+    enclosing_p = 2
     is_convex = True
 
     @abstractmethod
@@ -51,11 +52,7 @@ class PeriodicClass(FunctionClass, Shaped):
         return self.axis(length * length)
 
     def enclosing_ball(self) -> tuple[float, Fraction]:
-        """In L2 only."""
         return 0.0, self.C
-
-    def has_one_centre(self, question: Question) -> bool:
-        return question.metric.p <= 2 and super().has_one_centre(question)
 
     @ball_arithmetic()
     def shape(self) -> Shape:
@@ -148,7 +145,7 @@ def _definition(space: PeriodicClass) -> Step:
 
 @rule("external", "internal", side="upper")
 def origin(question: Question, ask: Ask) -> Iterator[End]:
-    if question.space.has_one_centre(question):
+    if question.space.has_one_centre(question.eps, question.metric):
         yield End.counted("upper", 1, Step("one-centre", "No member is farther than C from 0 in L2."))
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from ....exact import ball, ball_arithmetic, brief, round_down
+from ....exact import ball, ball_arithmetic, brief, round_down, values_at
 from ....metrics import Metric
 from ....results import Membership, Step
 from ...base import EntropyOrders, Question, Rule
@@ -19,7 +19,6 @@ from ...witnesses.family import Packer
 from ..base import INSIDE, Coverer, convex_projection
 from ..grid_search import Powers
 from ..information import sign_information
-from ..members import values_at
 from ..sign_cubes import CubeClass, sign_code
 from .cosines import cosine_ellipsoid
 from .differences import violation

@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ....exact import brief
+from ....exact import brief, values_at
 from ..base import INSIDE
-from ..members import values_at
 
 _SEGMENTS = 4096
 

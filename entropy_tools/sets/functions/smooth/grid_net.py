@@ -11,13 +11,13 @@ import numpy as np
 from flint import fmpz
 
 from ....counting.digits import from_digits, to_digits
-from ....exact import Seed, ball, ball_arithmetic, brief, printable, round_down
+from ....exact import Seed, ball, ball_arithmetic, brief, printable, round_down, values_at
 from ....metrics import Metric
 from ....results import Check, Net, Step, TooLarge, Verification
 from ...base import Question
 from ...vectors.norms import power
 from ..base import check_encoding
-from ..members import grid_blocks, values_at
+from ..members import grid_blocks
 from .grids import GridPlan, plan_grid
 from .interpolation import Interpolant, error_constants
 
