@@ -44,7 +44,9 @@ def _plan(n: int, most: int, p: Exponent, q: float, log_eps: float, signs: int, 
         if free:
             near, far, r = _EDGES[:-1], _EDGES[1:], rate[..., None]
             spikes = np.exp(-r * (1 - far) ** q) + (signs - 1) * np.exp(-r * (1 + near) ** q)
-            held = size * np.log1p((np.expm1(-r * near**q) + w[..., None] * spikes).max(axis=-1))
+            cells = w[..., None] * spikes
+            cells += np.expm1(-r * near**q)  # in place: a second array of this size costs page faults
+            held = size * np.log1p(cells.max(axis=-1))
         else:
             on = np.exp(-rate) + w * (1 + (signs - 1) * np.exp(-rate * 2 ** min(q, 100)))
             held = rest * np.log1p(signs * w * np.exp(-rate)) + k * np.log(on)
