@@ -21,8 +21,8 @@ from .findings import FAULTS, Finding
 
 #: The values of `method` that may lead to a family which is not self-contained.
 _METHODS = (
-    "axis bch bumps constants direct-sum faces fourier greedy grid largest-terms lexicode linear planes ramps "
-    "random rounding search sparse staircase thresholds types vallee-poussin zigzag"
+    "axis bch bumps constants direct-sum faces fourier greedy grid largest-terms lattice lexicode linear planes "
+    "ramps random rounding search sparse staircase thresholds types vallee-poussin zigzag"
 )
 
 
@@ -34,12 +34,23 @@ def _are_orthogonal(family: Any) -> bool:
     return len(np.unique(rows, axis=0)) == len(rows)
 
 
+def _packs_one_part(family: Any) -> bool:
+    """For a union or a sum. Which part has the largest packing may change between releases."""
+    tag, families = forms.tag_of(family.space), family.families
+    if (tag, forms.tag_of(family)) == ("union", "included-packing"):
+        return len(families) == 1 and any(same(families[0].space, part) for part in family.space.parts)
+    if (tag, forms.tag_of(family)) != ("sum", "assembled-packing"):
+        return False
+    return sum(x.count() > 1 for x in families) <= 1 and same([x.space for x in families], family.space.parts)
+
+
 #: With what the class leaves to its constructor, where loading has not checked that already.
 _SELF_CONTAINED: dict[str | None, Callable[[Any], bool]] = {
     **dict.fromkeys(
         ("row-packing", "row-net", "free-net", "bump-packing", "series-net"), lambda family: True
     ),
     **dict.fromkeys(("code-packing", "code-net", "middle-net"), lambda family: True),
+    **dict.fromkeys(("included-packing", "assembled-packing"), _packs_one_part),
     "coefficient-packing": _are_orthogonal,
     "one-member": lambda family: family.space.contains(family.point).answer == "yes",
 }

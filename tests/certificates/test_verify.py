@@ -176,6 +176,18 @@ def test_the_exit_status(tmp_path, capsys):
     assert "not JSON" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("kind", [et.Union, et.Sum])
+def test_a_packing_of_a_part_that_no_longer_wins_is_confirmed(kind, tmp_path):
+    mixed = et.Product(et.Box([0.8]), et.Points([0, 1, 2]))
+    old = et.packing(kind(mixed, et.Ball(2, radius=0.1)), 0.3)
+    space = kind(mixed, et.Ball(2))
+    families = [old.families[0], *(replace(x, space=space.parts[1]) for x in old.families[1:])]
+    et.save(replace(old, space=space, families=families), tmp_path / "family.json")
+    assert et.packing(space, 0.3).size > old.size and verify(tmp_path / "family.json").ok
+    et.save(replace(old, space=kind(et.Box([0.1, 0.1]), et.Ball(2))), tmp_path / "family.json")
+    assert not verify(tmp_path / "family.json").ok
+
+
 def methods_of(build, space, eps, metric):
     """As the refusal of an unknown one lists them."""
     with pytest.raises(ValueError, match="use one of") as refusal:

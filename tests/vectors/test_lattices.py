@@ -11,16 +11,11 @@ import pytest
 from scipy.spatial.distance import pdist
 
 import entropy_tools as et
-from entropy_tools.exact import ball_arithmetic
-from entropy_tools.metrics import read_metric
 from entropy_tools.sets.vectors.radix import Radix
-from entropy_tools.sets.vectors.witnesses import VectorPacking
 
 
 def lattice(space, eps, q=2):
-    eps, metric = Fraction(eps), read_metric(q)
-    with ball_arithmetic():
-        return VectorPacking(space, eps, metric, space.packers(eps, metric.p)["lattice"]())
+    return et.packing(space, eps, q, "lattice")
 
 
 @pytest.mark.parametrize("q", [1, 2, 3.5, math.inf])

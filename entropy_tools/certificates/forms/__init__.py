@@ -57,7 +57,7 @@ TAGS = {
     "vectors": (
         "ball simplex sphere sparse-vectors box ellipsoid axes centre permuted cell-centres grid-points "
         "lattice bands digit-planes spikes supported types cornered lifted-to-sphere cube-faces "
-        "vector-packing vector-net"
+        "checkerboard type-packing polygon vector-packing vector-net"
     ),
 }
 #: The file with the forms of the classes of each package.

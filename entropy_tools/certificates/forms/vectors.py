@@ -9,10 +9,12 @@ from ...sets.vectors import Ball, Box, Ellipsoid, Simplex, SparseVectors, Sphere
 from ...sets.vectors.axes import Axes
 from ...sets.vectors.bands import Bands
 from ...sets.vectors.base import VectorSet
-from ...sets.vectors.compositions import Types
+from ...sets.vectors.checkerboard import Checkerboard
+from ...sets.vectors.compositions import TypePacking, Types
 from ...sets.vectors.grids import GridNet, GridPacking
 from ...sets.vectors.lattice import Lattice
 from ...sets.vectors.planes import Planes
+from ...sets.vectors.polygon import Polygon
 from ...sets.vectors.simplex import Cornered
 from ...sets.vectors.sphere import Faces, Lifted
 from ...sets.vectors.supports import Spikes, Supported
@@ -21,7 +23,9 @@ from ..schema import EXPONENT, FLAG, NOTHING, NUMBER, POSITIVE, SIZE, Form, arra
 from .codes import CODE, LINEAR, PLACES
 from .common import LENGTHS, PARAMETER, called, family
 
-_PACKING = one(Centre, Permuted, GridPacking, Planes, Spikes, Cornered, Lifted)
+_PACKING = one(
+    Centre, Permuted, GridPacking, Planes, Spikes, Cornered, Lifted, Checkerboard, TypePacking, Polygon
+)
 _NET = one(Centre, Permuted, GridNet, Lattice, Supported, Types, Faces)
 _GRID = {"axes": one(Axes), "cells": array(1, "iO"), "may_round": FLAG, "eps": POSITIVE}
 _N, _COUNTS = whole(1, 2**32), array(1, "iuO") | NOTHING
@@ -36,6 +40,13 @@ def _has_cells(grid: Any) -> bool:
 def _has_planes(planes: Planes) -> bool:
     lengths = tuple(code.length for code in planes._codes)
     return lengths == planes.lengths and planes.bits == sum(code.dimension for code in planes._codes)
+
+
+def _has_steps(board: Checkerboard) -> bool:
+    axes, steps = board.axes, board.steps
+    if not 2 <= len(axes) == len(steps) <= 32:
+        return False
+    return bool(((steps > 1e-291) & (steps < 1e291) & (axes > 0) & (axes / 2**41 <= steps)).all())
 
 
 def _multiplicities(axes: Axes) -> Any:
@@ -125,6 +136,19 @@ FORMS = (
         radius=SIZE,
         q=EXPONENT,
     ),
+    Form(
+        "checkerboard",
+        Checkerboard,
+        None,
+        _has_steps,
+        axes=array(1, "f"),
+        steps=array(1, "f"),
+        parity=whole(0, 1),
+        p=EXPONENT,
+        q=EXPONENT,
+    ),
+    Form("type-packing", TypePacking, n=whole(2, 512), m=whole(1, 2**53), q=EXPONENT),
+    Form("polygon", Polygon, radius=POSITIVE, size=whole(1, 2**53), q=EXPONENT),
     Form("cornered", Cornered, n=_N, planes=one(Planes)),
     Form("lifted-to-sphere", Lifted, sphere=one(Sphere), code=_PACKING),
     Form("cube-faces", Faces, sphere=one(Sphere), grid=one(GridNet), radius=SIZE),

@@ -133,10 +133,7 @@ class VectorSet(MetricSet):
         return found
 
     def packing(self, question: Question, method: str | None) -> Packing:
-        builders = self.packers(question.eps, self.exponent(question.metric))
-        # A lattice serves the lower ends alone: every packing must save, and a certificate has no form for it.
-        builders = {name: build for name, build in builders.items() if name != "lattice"}
-        offers = self._offers(builders, method)
+        offers = self._offers(self.packers(question.eps, self.exponent(question.metric)), method)
         return VectorPacking(self, question.eps, question.metric, max(offers, key=lambda code: code.size))
 
     def net(self, question: Question, method: str | None) -> Net:
