@@ -15,36 +15,34 @@ class OutOfTime(Exception):
 
 
 class _Stopwatch:
-    """Adds up the time during which at least one block is inside it."""
+    """Adds up the time of the blocks that have ended. Time that nested blocks share counts once.
 
-    def __init__(self) -> None:
-        self._total, self._since, self._depth = 0.0, 0.0, 0
+    It keeps no record of open blocks: Ctrl-C or a fork could leave one open, and no deadline would pass again.
+    """
 
-    def __enter__(self) -> None:
-        now = time.perf_counter()
-        self._since = self._since if self._depth else now
-        self._depth += 1
+    seconds = 0.0
 
-    def __exit__(self, *_: object) -> None:
-        now = time.perf_counter()
-        self._depth -= 1
-        self._total += 0.0 if self._depth else now - self._since
-
-    @property
-    def seconds(self) -> float:
-        return self._total + (time.perf_counter() - self._since if self._depth else 0.0)
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        before, start = self.seconds, time.perf_counter()
+        try:
+            yield
+        finally:
+            elapsed = time.perf_counter() - start
+            self.seconds = max(self.seconds, before + elapsed)
 
 
-#: Runs during `load`, and while Numba compiles or reads its cache.
+#: Runs during `load`, and while a kernel is compiled or read from the cache.
 loading = _Stopwatch()
 
 
 def load(name: str) -> ModuleType:
     """Import a module with the clock stopped."""
-    if name in sys.modules:
-        return import_module(name)  # which waits if another thread is still importing it
-    with loading, _ctrl_c_deferred():
-        return import_module(name)
+    with loading.running():
+        if name in sys.modules:
+            return import_module(name)  # which waits if another thread is still importing it
+        with _ctrl_c_deferred():
+            return import_module(name)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """The closest pair of a finite set, and all its pairs within eps."""
 
+import math
 from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING
@@ -105,13 +106,14 @@ def _closest_plain(distance: Distance) -> tuple[int, int]:
 
 def neighbours(distance: Distance, eps: Fraction, most: int, deadline: float) -> "csr_array | None":
     """The matrix of whether d(i, j) <= eps. None if it has over `most` entries or the deadline passes."""
-    entries = partial(_entries, eps=eps, most=most, deadline=deadline)
-    pieces = (
-        try_uncompiled(distance, kernels.tree.near_pairs, distance.n, entries)
-        if isinstance(distance, Norm)
-        else None
-    )
-    if not (pieces := entries(distance) if pieces is None else pieces):
+    entries, pieces = partial(_entries, eps=eps, most=most), None
+    if seconds_left(deadline) <= 0:
+        return None
+    if isinstance(distance, Norm):
+        # The clock is put back after a job in NumPy, so the deadline cannot pass during it.
+        job = partial(entries, deadline=math.inf)
+        pieces = try_uncompiled(distance, kernels.tree.near_pairs, distance.n, job)
+    if not (pieces := entries(distance, deadline=deadline) if pieces is None else pieces):
         return None
     rows, columns = np.hstack(pieces)
     return (

@@ -45,7 +45,7 @@ def try_uncompiled(norm: Lp, kernel: Any, passes: float, job: Callable[[Lp], T])
         return None
     start = time.monotonic()
     try:
-        with loading:  # this stands in for compiling, so a search keeps its time
+        with loading.running():  # this stands in for compiling, so a search keeps its time
             return job(Uncompiled(norm, start + patience))
     except _OutOfPatience:
         return None

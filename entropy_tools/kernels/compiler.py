@@ -1,27 +1,23 @@
 """The one way a kernel is compiled."""
 
 import hashlib
+import os
 import re
+from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock as _lock
 from numba.extending import register_jitable
 
 from ..clock import loading
+from .threads import in_background
 
-
-class _StopTheClock(event.Listener):
-    def on_start(self, _: Any) -> None:
-        loading.__enter__()
-
-    def on_end(self, _: Any) -> None:
-        loading.__exit__()
-
-
-event.register("numba:compiler_lock", _StopTheClock())
+if hasattr(os, "register_at_fork"):
+    # A child must not inherit the lock, or a half-compiled kernel, from a thread that it does not have.
+    os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release)
 
 
 @cache
@@ -52,9 +48,22 @@ def kernel(function: Any = None, *, reorder: bool = False, allocates: bool = Fal
     function.__qualname__ += "_" + _fingerprint(Path(function.__code__.co_filename))
     options = _options(reorder, allocates)
     try:
-        return numba.njit(cache=True, nogil=True, **options)(function)
+        compiled = numba.njit(cache=True, nogil=True, **options)(function)
     except RuntimeError:  # no folder for the cache is writable
-        return numba.njit(nogil=True, **options)(function)
+        compiled = numba.njit(nogil=True, **options)(function)
+    compiled.compile = partial(_out_of_reach, compiled.compile)
+    return compiled
+
+
+def _out_of_reach(compile_for: Callable[[Any], Any], signature: Any) -> Any:
+    """Compile, or read the cache, with the clock stopped and in a thread that Ctrl-C does not reach.
+
+    Inside Numba a KeyboardInterrupt may be lost, or leave its tables broken for the rest of the process.
+    """
+    if _lock.is_locked():  # by this thread, which is compiling a caller
+        return compile_for(signature)
+    with loading.running():
+        return in_background(partial(compile_for, signature), daemon=False).result()
 
 
 def is_ready(compiled: Any) -> bool:

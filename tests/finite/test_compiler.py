@@ -7,13 +7,14 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import entropy_tools as et
 from entropy_tools import clock
 from entropy_tools.calculator.questions import read_question
-from entropy_tools.kernels import compiler
+from entropy_tools.kernels import compiler, exact_keys, threads
 
 KERNEL = "from .compiler import kernel\n{}\n@kernel\ndef value():\n    return {}\n"
 
@@ -21,6 +22,7 @@ KERNEL = "from .compiler import kernel\n{}\n@kernel\ndef value():\n    return {}
 def test_a_change_two_files_away_reaches_a_cached_kernel(tmp_path):
     (folder := tmp_path / "package" / "kernels").mkdir(parents=True)
     shutil.copy(compiler.__file__, folder)
+    shutil.copy(threads.__file__, folder)
     shutil.copy(clock.__file__, folder.parent)
     (folder / "middle.py").write_text(KERNEL.format("from .callee import STEP", "STEP"))
     (folder / "caller.py").write_text(KERNEL.format("from .middle import value as inner", "inner()"))
@@ -66,9 +68,61 @@ def test_ctrl_c_waits_for_an_import_to_end(tmp_path, monkeypatch):
 
 
 def test_compiling_stops_the_clock():
-    before = clock.loading.seconds
-    assert compiler.numba.njit(lambda: 1)() == 1
+    one, before = compiler.kernel(lambda: 1), clock.loading.seconds
+    assert one() == 1
     assert clock.loading.seconds > before
+
+
+def test_nested_loading_counts_once(monkeypatch):
+    watch = type(clock.loading)()
+    monkeypatch.setattr(clock, "time", SimpleNamespace(perf_counter=iter([0, 1, 3, 7]).__next__))
+    with watch.running(), watch.running():
+        pass
+    assert watch.seconds == 7
+
+
+FIRST_CALL = """
+import os, signal, threading, time, numpy as np
+from entropy_tools import clock
+from entropy_tools.kernels.tree import sort_by_leaf
+def works():
+    sort_by_leaf(np.array([3, 2, 3], np.uint32), np.zeros(3, np.int64), order := np.zeros(3, np.int32))
+    deadline = clock.Deadline.after(0.01)
+    time.sleep(0.02)
+    return order.tolist() == [1, 0, 2] and clock.seconds_left(deadline) < 0
+"""
+INTERRUPTED = """
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+for _ in range(40):
+    try:
+        signal.setitimer(signal.ITIMER_REAL, 0.01)
+        works()
+        raise SystemExit("the interrupt was lost")
+    except KeyboardInterrupt:
+        pass
+assert works()
+"""
+FORKED = """
+threading.Thread(target=works).start()
+time.sleep(0.05)
+if not os.fork():
+    signal.alarm(30)
+    os._exit(0 if works() else 1)
+assert os.wait()[1] == 0
+"""
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs signals and fork")
+@pytest.mark.parametrize("code", [INTERRUPTED, FORKED], ids=["Ctrl-C", "a fork"])
+def test_kernels_and_deadlines_outlive_an_event_during_the_first_compilation(code, tmp_path):
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", FIRST_CALL + code], env=environment, check=True, timeout=120)
+
+
+def test_a_strict_part_stays_strict_inside_a_reordering_kernel():
+    """Reordered, the two-sum would give no remainder."""
+    gap = exact_keys._gap
+    assert compiler.numba.njit(fastmath=True)(lambda x, y: gap(x, y))(1.0, 2.0**-60) == (1.0, -(2.0**-60))
 
 
 @pytest.mark.parametrize("cpu", [{}, {"NUMBA_CPU_NAME": "generic"}], ids=["this CPU", "any CPU"])

@@ -3,7 +3,6 @@
 With sign 1 that is set cover, and with sign -1 set packing.
 """
 
-import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ...clock import OutOfTime, check_time, load
+from ...kernels.threads import in_background
 
 #: Dual values are whole multiples of 1 / UNIT, so that a certificate is checked in integers.
 UNIT = 2**30
@@ -40,16 +40,7 @@ class Certificate:
 
 def _start(call: Callable[[], Any]) -> "Future[Any]":
     """Give HiGHS a thread of its own: it ignores Ctrl-C, and its pool would not survive a fork."""
-    future: Future[Any] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(call())
-        except BaseException as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return future
+    return in_background(call, daemon=True)
 
 
 def relax(matrix: csr_array, sign: int, deadline: float) -> tuple[Certificate, np.ndarray]:
