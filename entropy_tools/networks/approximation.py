@@ -52,8 +52,8 @@ class Approximation(Explained, ReLUNetwork):
         error: float,
         p: Fraction,
         derivation: Step,
-        smoothness: int | None,
-        interval: tuple[float, float],
+        smoothness: int | None = None,
+        interval: tuple[float, float] = (-0.5, 0.5),
     ) -> None:
         self._layers, self._interval = network._layers, interval
         self.error, self.p, self.derivation, self.smoothness = error, p, derivation, smoothness
