@@ -139,3 +139,8 @@ def test_the_values_at_the_centres_of_the_cells(cells):
     f = BumpSum(cells, np.random.default_rng(0).uniform(-1, 1, math.prod(cells)), 0.01, 0.5)
     centres = (np.array(list(np.ndindex(cells))) + 0.5) / cells
     assert np.allclose(f.at_centres(), f(centres), rtol=1e-14)
+
+
+def test_bumps_verify_where_the_power_of_their_norm_underflows():
+    family = et.packing(et.GeneralBarron(300), 2e-11, 100, "bumps")
+    assert family.size > 1 and family.verify().ok

@@ -108,7 +108,9 @@ def bump_code(question: Question, ask: Ask) -> Iterator[End]:
             cells, amplitude, length, distance = _design(question, _best_stage(question))
         code = Step(
             "gilbert-varshamov",
-            "A greedy code of length n and distance m has 2^n / vol(m - 1) words or more.",
+            "A check matrix can be grown for as long as some column is no sum of m - 2 others, and a parity "
+            "bit raises an odd distance by 1.",
+            r"A(n + 1, m + 1) = A(n, m) \ge 2^{n-1} / V(n-1, m-2) \quad (m \ge 3 \text{ odd})",
         )
         yield End(
             "lower", codes.gilbert_varshamov_nats(length, distance), _step(cells, amplitude, distance, code)
@@ -158,9 +160,9 @@ class BumpPacking(SignPacking):
         # Subtracting the level costs absolute accuracy, and the midpoint rule relative accuracy.
         top = (peaks.max() + 4 * math.ulp(self.space.level)) * (1 + 1e-6) ** len(self.cells)
         profile = np.sin(np.pi * (np.arange(4097) + 0.5) / 4097) ** 2
-        return (
-            top * (np.mean(peaks > 0) * np.mean(profile**p) ** len(self.cells)) ** (1 / p) if p < 1e3 else top
-        )
+        # The root comes first: the p-th power of a bump's norm underflows in high dimension.
+        axis = np.mean(profile**p) ** (1 / p) if p < 1e3 else 1.0
+        return top * np.mean(peaks > 0) ** (1 / p) * axis ** len(self.cells)
 
     def derivation(self) -> Step:
         return _step(self.cells, self.amplitude, self.distance, *self.code_steps())
