@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial, reduce
 from operator import or_
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .. import kernels
-from ..clock import Deadline, seconds_left
+from ..clock import Deadline, OutOfTime, seconds_left
 from ..counting.subsets import subset_at
 from ..kernels.threads import map_chunks, thread_count
 from ..progress import progress
@@ -20,6 +21,8 @@ from .weights import MOST_WORK, enumeration_work, weight_counts
 
 #: Amounts of work, in 64-bit operations: too little to plan for; one chunk; spent before any refusal.
 _SLIGHT, _CHUNK, _FIRST_LOOK = 2**19, 2**25, 2**31
+#: A row reduction of this much work is never cut short; a stage of this much is never finished.
+_QUICK_REDUCTION, _ENDLESS = 2**26, 2**64
 _TABLE_LIMBS = 2**17
 _MOST_SETS = 256
 #: A code or dual of at most this dimension is listed without compiling a kernel.
@@ -63,23 +66,28 @@ class _InformationSet:
             yield weight + min(map_chunks(partial(scan, subsets), min(batch, total - first), chunk))
 
 
-def _information_sets(rows: Sequence[int], length: int) -> list[_InformationSet]:
+def _reduction_work(rows: Sequence[int], length: int) -> int:
+    return len(rows) ** 2 * (length // 64 + 16)
+
+
+def _information_sets(rows: Sequence[int], length: int, deadline: float = math.inf) -> list[_InformationSet]:
     sets: list[_InformationSet] = []
     unused = reduce(or_, rows)
     # Row reduction must stay slight beside the search, which could not finish with more sets anyway.
-    most = min(_MOST_SETS, 2 + 2**28 // (len(rows) ** 2 * (length // 64 + 16)))
-    while unused and len(sets) < most:
-        basis = systematic(rows, unused)
-        fresh = unused & sum(1 << place for place in basis)
-        sets.append(_InformationSet(basis, length, len(rows) - fresh.bit_count()))
-        unused ^= fresh
+    most = min(_MOST_SETS, 2 + 2**28 // _reduction_work(rows, length))
+    with suppress(OutOfTime):
+        while unused and len(sets) < most:
+            basis = systematic(rows, unused, deadline)
+            fresh = unused & sum(1 << place for place in basis)
+            sets.append(_InformationSet(basis, length, len(rows) - fresh.bit_count()))
+            unused ^= fresh
     return sets
 
 
-def _disjoint_sets(rows: Sequence[int], length: int) -> list[_InformationSet]:
+def _disjoint_sets(rows: Sequence[int], length: int, deadline: float) -> list[_InformationSet]:
     """Each unit of overlap can cost a whole level of enumeration, so try a few orders of the places."""
     k, rng = len(rows), np.random.default_rng(0)
-    best = _information_sets(rows, length)
+    best = _information_sets(rows, length, deadline)
     for _ in range(12 if 32 <= k <= 256 and length < 5 * k else 0):
         if all(s.overlap == max(0, (j + 1) * k - length) for j, s in enumerate(best)):
             break
@@ -88,11 +96,12 @@ def _disjoint_sets(rows: Sequence[int], length: int) -> list[_InformationSet]:
     return best
 
 
-def _divisor(rows: Sequence[int]) -> int:
+def _divisor(rows: Sequence[int], deadline: float) -> int:
     """1, 2 or 4: a number that divides every weight."""
     divisor = math.gcd(4, *(row.bit_count() for row in rows))
-    if divisor == 4 and any((a & b).bit_count() % 2 for i, a in enumerate(rows) for b in rows[:i]):
-        return 2
+    for i, a in enumerate(rows if divisor == 4 else ()):
+        if seconds_left(deadline) <= 0 or any((a & b).bit_count() % 2 for b in rows[:i]):
+            return 2
     return divisor
 
 
@@ -105,8 +114,9 @@ class _Stage(NamedTuple):
     bound: float
 
 
-def _stages(rows: Sequence[int], length: int) -> Iterator[_Stage]:
-    k, sets, divisor = len(rows), _disjoint_sets(rows, length), _divisor(rows)
+def _stages(rows: Sequence[int], length: int, deadline: float) -> Iterator[_Stage]:
+    deadline = deadline if _reduction_work(rows, length) > _QUICK_REDUCTION else math.inf
+    k, sets, divisor = len(rows), _disjoint_sets(rows, length, deadline), _divisor(rows, deadline)
     done, bound = [0] * len(sets), sum(not basis.overlap for basis in sets)
     for level in range(1, k + 1):
         for j, basis in enumerate(sets):
@@ -142,9 +152,9 @@ def enclose_distance(
     if listing <= _SLIGHT or min(k, length - k) <= _ALWAYS_LISTED:
         return by_listing()
     stages, spent = [], 0
-    for stage in _stages(rows, length):
+    for stage in _stages(rows, length, deadline):
         stages.append(stage)
-        if settled(stage.bound):
+        if settled(stage.bound) or stage.work > _ENDLESS:
             break
     # The listing cannot be cut short, so it must fit the time at the pace of a slow machine.
     affordable = listing <= (MOST_WORK if seconds is None else min(MOST_WORK, seconds * 2**30))
@@ -153,7 +163,7 @@ def enclose_distance(
         if affordable and spent > listing // 2:
             return by_listing()
         if seconds is None and spent > _FIRST_LOOK:
-            last = next(i for i in range(position, len(stages)) if settled(stages[i].bound))
+            last = next((i for i in range(position, len(stages)) if settled(stages[i].bound)), len(stages))
             if sum(later.work for later in stages[position : last + 1]) > MOST_WORK:
                 return by_listing() if affordable else (lower, upper)
         for found in stage.basis.lightest(stage.weight, deadline):

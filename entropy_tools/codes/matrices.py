@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from ..clock import check_time
 from .code import from_bits, to_limbs
 
 
@@ -36,13 +37,18 @@ def independent(rows: Iterable[int]) -> list[int]:
     return [row for row in rows if _absorb(pivots, row, 0)]
 
 
-def systematic(rows: Iterable[int], preferred: int = 0) -> dict[int, int]:
-    """A basis of the span, by pivot place: no other row has a 1 there. Pivots are `preferred` if possible."""
+def systematic(rows: Iterable[int], preferred: int = 0, deadline: float = math.inf) -> dict[int, int]:
+    """A basis of the span, by pivot place: no other row has a 1 there. Pivots are `preferred` if possible.
+
+    Raises `OutOfTime` once the deadline has passed.
+    """
     pivots: dict[int, int] = {}
     for row in rows:
+        check_time(deadline)
         _absorb(pivots, row, preferred)
     cleared = 0
     for place in sorted(pivots, key=lambda place: (preferred >> place & 1, place)):
+        check_time(deadline)
         while stray := pivots[place] & cleared:
             pivots[place] ^= pivots[stray.bit_length() - 1]
         cleared |= 1 << place

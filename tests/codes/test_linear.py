@@ -1,3 +1,4 @@
+import itertools
 import math
 import multiprocessing
 import pickle
@@ -10,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
+from entropy_tools import clock
 from entropy_tools.codes import LinearCode, bch, distance, golay, reed_muller, weights
 from entropy_tools.exact import ball_arithmetic
 
@@ -161,3 +163,27 @@ def test_the_search_runs_while_the_caller_holds_the_ball_arithmetic():
 )
 def test_rows_as_they_come_from_a_file(rows):
     assert LinearCode(rows).generator_matrix.tolist() == [[1, 0, 1], [0, 1, 1]]
+
+
+@pytest.mark.parametrize("checks", [0, 30, 70, 130, 200])
+@pytest.mark.parametrize("copies", [1, 2, 4])
+def test_a_reduction_that_runs_out_of_time_leaves_true_ends(checks, copies, monkeypatch):
+    """The clock passes the deadline after it has been read `checks` times."""
+    matrix = np.tile(np.random.default_rng(0).integers(0, 2, (20, 44)), copies)
+    code, readings = LinearCode(matrix), itertools.count()
+    exact = least_weight(code.weight_distribution())
+
+    def seconds_left(deadline):
+        return checks - next(readings)
+
+    monkeypatch.setattr(distance, "_QUICK_REDUCTION", 0)
+    monkeypatch.setattr(distance, "seconds_left", seconds_left)
+    monkeypatch.setattr(clock, "seconds_left", seconds_left)
+    bounds = code.distance_bounds(1e-6)
+    assert exact in bounds and (checks or bounds.lower == 1)
+
+
+def test_a_large_matrix_is_not_reduced_after_the_time_limit():
+    code = LinearCode(np.hstack([np.eye(2000, dtype=np.uint8)] * 3))
+    bounds = code.distance_bounds(0)
+    assert (bounds.lower, bounds.upper) == (1, 3)
