@@ -17,6 +17,15 @@ from .tables import Table, whole_numbers
 MOST_CHECKED = 512
 
 
+def leaves_distances_out(matrix: Any) -> bool:
+    """Whether it is a square sparse matrix with a place off the diagonal where nothing is stored."""
+    if not hasattr(matrix, "tocoo") or matrix.shape != (matrix.shape[0],) * 2:
+        return False
+    entries, is_known = matrix.tocoo(), np.eye(matrix.shape[0], dtype=bool)
+    is_known[entries.row, entries.col] = True
+    return not is_known.all()
+
+
 class Matrix(Distance):
     """Entry (i, j) of the table. The ambient space is the set itself."""
 

@@ -71,6 +71,18 @@ def test_a_matrix_without_the_triangle_inequality():
         assert 1 in bounds and "one-per-ball" not in bounds.explain()
 
 
+def test_a_stored_diagonal_does_not_stand_in_for_missing_distances():
+    def stored(places):
+        return et.Points(csr_array((matrix[places], places.nonzero()), (3, 3)))
+
+    matrix = np.array([[0, 1, 2], [1, 0, 1], [2, 1, 0]])
+    for points in (stored(matrix < 2), pickle.loads(pickle.dumps(stored(matrix == 1)))):
+        with pytest.raises(ValueError, match="sparse"):
+            et.packing_number(points, 0.5, "precomputed")
+    for places in (matrix > 0, matrix >= 0):
+        assert et.packing_number(stored(places), 0.5, "precomputed").lower == 3
+
+
 def test_the_triangle_inequality_is_checked_exactly():
     def obeys(a, b, c):
         return et.Points([[0, a, c], [a, 0, b], [c, b, 0]]).obeys_triangle(et.metrics.Metric("precomputed"))

@@ -9,6 +9,7 @@ import numpy as np
 from ...exact import Seed, integer
 from ...finite.choice import distance_on
 from ...finite.distances import Distance
+from ...finite.given import leaves_distances_out
 from ...finite.sweeps import sweep
 from ...finite.tables import MOST_ENTRIES, read_table
 from ...metrics import Metric
@@ -40,7 +41,7 @@ class Points(MetricSet):
     def __init__(self, rows: Any, weights: Any = None) -> None:
         self.table = read_table(rows, weights)
         self.is_empty = not self.size
-        self._has_gaps = hasattr(rows, "nnz") and rows.nnz < self.size * (self.size - 1)
+        self._has_gaps = leaves_distances_out(rows)
         self._memory: dict[Any, Any] = {}
 
     @classmethod
@@ -76,7 +77,7 @@ class Points(MetricSet):
         return f"Points({self.size} x {self.rows.shape[1]}{', weighted' * (self.weights is not None)})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.rows, self.weights)
+        return type(self), (self.rows, self.weights), {"_has_gaps": self._has_gaps}
 
     def _remember(self, key: Any, compute: Callable[[], Any]) -> Any:
         if (value := self._memory.get(key)) is None:
