@@ -1,52 +1,55 @@
-"""Checking a saved rate or verdict, by repeating its call."""
+"""Checking a saved rate or verdict. Its formulas must agree with a new answer, whose words the report prints."""
 
-import re
 from typing import Any
 
-from ..rates import Verdict
 from ..rates.remarks import Argument
+from ..rates.verdict import Verdict
 from .agreement import same
 from .calls import answered, written
-from .entries import write_entries
-from .findings import Finding
+from .counterexamples import refutation
+from .findings import REWORDED, Finding, Report, harmless, misreading
 
 
-def remarks_of(result: Any) -> list[str]:
+def words_of(result: Any) -> str:
+    """The conclusion, hypotheses and caveats, one a line."""
     reason = Argument.of(result.reason)
-    return [
-        f"{label}: {text}" for label in ("Hypothesis", "Caveat") for text in sorted(reason.remarks(label))
-    ]
+    remarks = (f"{x}: {text}" for x in ("Hypothesis", "Caveat") for text in sorted(reason.remarks(x)))
+    return "\n".join(map(harmless, [" ".join(repr(result).split()), *remarks]))
 
 
-def _statement(result: Any) -> Any:
-    """A rate or a verdict with its conclusion, hypotheses and caveats, and without the lines between."""
-    remarks = remarks_of(result)
+def _content(result: Any) -> Any:
+    """What a rate or a verdict says apart from the library's wording. A claim is in the caller's own words."""
     if isinstance(result, Verdict):
-        return result, remarks
-    ends = {name: _statement(getattr(result, name)) for name in ("lower", "upper") if hasattr(result, name)}
+        status = "proved" if result.status == "certified" else result.status
+        return status, result.claim, result.counterexample, result.undefined_at, result.leftover
+    ends = {name: _content(getattr(result, name)) for name in ("lower", "upper") if hasattr(result, name)}
     fields = {name: x for name, x in vars(result).items() if name not in ("derivation", "question", *ends)}
-    return type(result).__name__, repr(result), remarks, fields, ends
+    return type(result).__name__, fields, ends
 
 
-def _misleading(call: Any) -> str | None:
-    """Why the call would read as another than the one that is computed, if it would."""
-    for entry in write_entries(call):
-        name = entry.get("name") if entry["type"] in ("formula symbol", "formula dummy") else None
-        name = entry["value"] if entry.get("op") == "name" else name
-        if name is not None and not re.fullmatch(r"(?!\d)[\w\\{}']+", name):
-            return f"the name {name!r} would read as a number or a formula"
-    return None
+def _hypotheses(result: Any) -> int:
+    return len(Argument.of(result.reason).remarks("Hypothesis"))
 
 
-def check_answer(saved: Any) -> list[Finding]:
+def check_answer(saved: Any) -> Report:
+    def doubted(text: str) -> Report:
+        return Report(words_of(saved), (Finding("not confirmed", text),))
+
     if saved.question is None:
-        text = "the file has no call to repeat: save functools.partial(function, arguments) in place of the result"
-        return [Finding("not confirmed", text)]
-    if reason := _misleading(saved.question):
-        return [Finding("not confirmed", reason)]
-    fresh, call = answered(saved.question), written(saved.question)
-    if not same(_statement(saved), _statement(fresh)):
-        return [Finding("not confirmed", f"{call} gives another answer or other hypotheses: {fresh!r}")]
+        return doubted(
+            "the file has no call to repeat: save functools.partial(function, arguments) in place of the result"
+        )
+    if reason := misreading(saved.question):
+        return doubted(reason)
+    call = written(saved.question)
+    tried = refutation(saved, saved.question)
+    fresh = answered(saved.question) if tried is None else tried
+    if not same(_content(saved), _content(fresh)):
+        return doubted(f"{call} gives another answer: {fresh!r}")
+    if _hypotheses(saved) < _hypotheses(fresh):
+        return doubted(f"{call} needs a hypothesis that the file leaves out: {words_of(fresh)}")
     if getattr(fresh, "status", "proved") in ("unknown", "tested"):
-        return [Finding("not confirmed", f"{call} leaves the claim undecided, as the file says")]
-    return [Finding("confirmed", f"{call} gives the same answer, under the same hypotheses")]
+        return doubted(f"{call} leaves the claim undecided, as the file says")
+    how = "gives the same answer" if tried is None else "is refuted by the saved point"
+    found = Finding("confirmed", f"{call} {how}, under the hypotheses above")
+    return Report(words_of(fresh), (found,) if words_of(saved) == words_of(fresh) else (found, REWORDED))

@@ -1,6 +1,7 @@
 """The question behind a rate, a verdict or a bound that is no entropy: a call of one of a closed list of functions."""
 
 import copy
+import inspect
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
@@ -108,6 +109,14 @@ def answered(call: partial[Any]) -> Any:
     result = copy.copy(_value(question))
     vars(result)["question"] = question
     return result
+
+
+def arguments_of(call: partial[Any]) -> dict[str, Any]:
+    """Every argument by name, as `answered` passes it."""
+    question = _question(call)
+    bound = inspect.signature(call.func).bind(*_value(question.args), **_value(question.keywords))
+    bound.apply_defaults()
+    return dict(bound.arguments)
 
 
 def written(x: Any) -> str:

@@ -1,11 +1,14 @@
 """Deriving the claim of a file again. Nothing that the file says in words counts as evidence."""
 
+from dataclasses import replace
+from typing import Any
+
 from ..exact import Real, read_seconds
 from ..results import Bounds, EntropyCurve, Net, Packing
-from .ends import check_bounds
+from .ends import check_bounds, check_call
 from .families import check_family, claim_of
 from .files import Place, load
-from .findings import FAULTS, Finding, Report, harmless, rounded_away
+from .findings import FAULTS, Finding, Report, rounded_away, without_status
 
 DEFAULT_SECONDS = 10
 
@@ -16,28 +19,27 @@ def verify(path: Place, time_limit: Real = DEFAULT_SECONDS) -> Report:
     Guarantee: "confirmed" means that this release proves the claim in the report, whoever wrote the file.
     """
     seconds = read_seconds(time_limit)
-    result, claim = load(path), "a saved result"
+    result = load(path)
     try:
-        if isinstance(result, Packing | Net):
-            claim, findings = claim_of(result), check_family(result)
-            if all(finding.outcome == "confirmed" for finding in findings):
-                claim += f"\n{result!r}"
-        elif isinstance(result, Bounds | EntropyCurve):
-            claim = _without_status(result)
-            findings = check_bounds(result.bounds if isinstance(result, EntropyCurve) else [result], seconds)
-        else:
-            from .answers import check_answer, remarks_of  # it loads SymPy
-
-            claim = "\n".join(map(harmless, [" ".join(repr(result).split()), *remarks_of(result)]))
-            findings = check_answer(result)
+        report = _checked(result, seconds)
         if numbers := ", ".join(dict.fromkeys(rounded_away(result))):
-            claim += f"\nwhere, exactly, {numbers}"
+            return replace(report, claim=f"{report.claim}\nwhere, exactly, {numbers}")
+        return report
     except FAULTS as fault:
-        findings = [Finding("not confirmed", f"it could not be derived again: {fault}")]
-    return Report(claim, tuple(findings))
+        return Report(
+            "a saved result", (Finding("not confirmed", f"it could not be derived again: {fault}"),)
+        )
 
 
-def _without_status(result: Bounds | EntropyCurve) -> str:
-    """The status comes from the steps in the file, which are not checked."""
-    title, *rows = repr(result).split("\n") if isinstance(result, EntropyCurve) else [harmless(repr(result))]
-    return "\n".join([title.rpartition(" (")[0], *rows])
+def _checked(result: Any, seconds: Real) -> Report:
+    if isinstance(result, Packing | Net):
+        report = Report(claim_of(result), tuple(check_family(result)))
+        return replace(report, claim=f"{report.claim}\n{result!r}") if report.ok else report
+    if isinstance(result, Bounds) and callable(result.question):
+        return check_call(result)
+    if isinstance(result, Bounds | EntropyCurve):
+        rows = result.bounds if isinstance(result, EntropyCurve) else [result]
+        return Report(without_status(result), tuple(check_bounds(rows, seconds)))
+    from .answers import check_answer  # it loads SymPy
+
+    return check_answer(result)

@@ -13,7 +13,7 @@ from . import forms
 from .agreement import same
 from .calls import answered, name_of, written
 from .families import check_family
-from .findings import Finding
+from .findings import REWORDED, Finding, Report, misreading, without_status
 
 
 def _derived(saved: Sequence[Bounds], seconds: Real) -> Sequence[Bounds]:
@@ -75,37 +75,56 @@ def _check_end(saved: Bounds, side: str, proved: tuple[float, float], how: str, 
     return Finding("not confirmed", f"{name} is not reached: deriving it again gives {found}")
 
 
-def _inverted(saved: Bounds, side: Side, fresh: Bounds) -> float:
-    """The saved end of an inverse, if it holds there. A new search may stop a little short of the old one."""
-    call, value, sign = saved.question, getattr(saved, side), 1 if side == "lower" else -1
-    name = name_of(call)
-    if name in ("entropy-number", "sample-size") and sign * getattr(fresh, side) < sign * value < math.inf:
-        from ..learning.entropy_numbers import entropy_number_step
-        from ..learning.sample_sizes import sample_size_step
+def _tried(saved: Bounds, side: Side, fresh: Bounds) -> float:
+    """The saved end, if `fresh` falls short of it and a second try proves it. Otherwise an end that says nothing."""
+    value, sign = getattr(saved, side), 1 if side == "lower" else -1
+    opposite = fresh.upper if side == "lower" else fresh.lower
+    if sign * getattr(fresh, side) < sign * value <= sign * opposite and abs(value) < math.inf:
+        from .trials import other_ends
 
-        step_at: Any = entropy_number_step if name == "entropy-number" else sample_size_step
-        if (step := step_at(side, value, *call.args, **call.keywords)) and _is_proof(step):
+        if any(
+            step and _is_proof(step) and sign * end >= sign * value for end, step in other_ends(saved, side)
+        ):
             return value
     return -sign * math.inf
 
 
-def _check_call(saved: Bounds) -> list[Finding]:
+def _has_witness(saved: Bounds, fresh: Bounds) -> bool:
+    if same(saved.witness, fresh.witness):
+        return True
+    if name_of(saved.question) != "best-constant":
+        return False
+    from .counterexamples import defeats_an_end
+
+    return defeats_an_end(saved, fresh)
+
+
+def check_call(saved: Bounds) -> Report:
+    """The claim is that of the saved ends about the quantity of the call, whatever the file calls it."""
+
+    def doubted(text: str) -> Report:
+        return Report(without_status(saved), (Finding("not confirmed", text),))
+
+    if reason := misreading(saved.question):
+        return doubted(reason)
     fresh, call = answered(saved.question), written(saved.question)
-    if (saved.quantity, saved.unit) != (fresh.quantity, fresh.unit):
-        return [Finding("not confirmed", f"{call} bounds another quantity: {fresh!r}")]
-    if not same(saved.witness, fresh.witness):
-        return [Finding("not confirmed", f"{call} gives another witness: {brief(fresh.witness)}")]
-    proved = _inverted(saved, "lower", fresh), _inverted(saved, "upper", fresh)
+    if not isinstance(fresh, Bounds) or saved.unit != fresh.unit:
+        return doubted(f"{call} bounds another quantity: {fresh!r}")
+    if not _has_witness(saved, fresh):
+        return doubted(f"{call} gives another witness: {brief(fresh.witness)}")
+    claim = replace(saved, quantity=fresh.quantity)
+    proved = _tried(claim, "lower", fresh), _tried(claim, "upper", fresh)
     ends = (_check_end(saved, side, proved, "holds when it is tried", fresh) for side in ("lower", "upper"))
-    return [Finding("confirmed", f"{call} bounds this quantity"), *ends]
+    findings = [Finding("confirmed", f"{call} bounds this quantity"), *ends]
+    if saved.quantity != fresh.quantity and all(x.outcome == "confirmed" for x in findings):
+        findings.append(REWORDED)
+    return Report(without_status(claim), tuple(findings))
 
 
 def check_bounds(saved: Sequence[Bounds], seconds: Real) -> list[Finding]:
     if saved[0].question is None:
         text = "the file holds no question for this bound, so it cannot be derived again"
         return [Finding("not confirmed", text)]
-    if callable(saved[0].question):
-        return _check_call(saved[0])
     witnesses = {id(b.witness): b.witness for b in saved if isinstance(b.witness, Packing | Net)}
     checks = [
         Finding(finding.outcome, f"witness: {finding.text}")

@@ -1,5 +1,6 @@
 """What `verify` reports."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -11,9 +12,10 @@ from flint import fmpq
 
 from ..exact import brief, round_down
 from ..metrics import Metric
-from ..results import EntropyCurve, Net, Packing
+from ..results import Bounds, EntropyCurve, Net, Packing
 from ..sets.base import MetricSet, Question
 from . import forms
+from .entries import write_entries
 
 Outcome: TypeAlias = Literal["confirmed", "not confirmed", "refuted"]
 #: How a rule or a check may fail on numbers that it did not choose.
@@ -24,6 +26,11 @@ FAULTS = (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, M
 class Finding:
     outcome: Outcome
     text: str
+
+
+REWORDED = Finding(
+    "confirmed", "the claim as it is worded above. The file has other words, which are not checked"
+)
 
 
 @dataclass(frozen=True, repr=False)
@@ -54,6 +61,22 @@ class Report:
 def harmless(line: str) -> str:
     """Text from a file cannot start a line of its own, or move a terminal's cursor."""
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in line)
+
+
+def without_status(result: Bounds | EntropyCurve) -> str:
+    """The status comes from the steps in the file, which are not checked."""
+    title, *rows = repr(result).split("\n") if isinstance(result, EntropyCurve) else [harmless(repr(result))]
+    return "\n".join([title.rpartition(" (")[0], *rows])
+
+
+def misreading(call: partial[Any]) -> str | None:
+    """Why the call would read as another than the one that is computed, if it would."""
+    for entry in write_entries(call):
+        name = entry.get("name") if entry["type"] in ("formula symbol", "formula dummy") else None
+        name = entry["value"] if entry.get("op") == "name" else name
+        if name is not None and not re.fullmatch(r"(?!\d)[\w\\{}']+", name):
+            return f"the name {name!r} would read as a number or a formula"
+    return None
 
 
 def rounded_away(x: Any, name: str = "") -> Iterator[str]:

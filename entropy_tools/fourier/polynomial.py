@@ -194,8 +194,7 @@ class TrigPolynomial:
         """
         parsed = read_metric(metric)
         check_norm(parsed, "a polynomial")
-        # A saved bound is matched with its call by this text, so the wording is part of certificate format 1.
-        quantity = f"{parsed} norm of {self!r}".replace("(1 term,", "(1 terms,")
+        quantity = f"{parsed} norm of {self!r}"
         nonzero = self.coefficients != 0
         if not nonzero.any():
             zero = Step("parseval", "Every coefficient is zero.")

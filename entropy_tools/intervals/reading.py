@@ -15,7 +15,6 @@ from .domain import Domain
 MOST_VARIABLES = 12
 _BRACKETED = re.compile(r"\s*([\[(])(.*,.*)([\])])\s*", re.DOTALL)
 _LISTED = re.compile(r"\s*\{(.*)\}\s*", re.DOTALL)
-_CALLED = re.compile(r"(?<![^\W\d])[^\W\d]\w{0,99}(?=\()")
 _LATTICES = ("Naturals", "Naturals0", "Integers")
 
 
@@ -65,7 +64,7 @@ def read_claim(claim: Source, over: Any, assume: Several, integers: Several, fre
     ]
     inputs = Inputs(
         {"the claim": claim},
-        given + [_spaced(x, variables) for x in several(assume, "assume")],
+        given + several(assume, "assume"),
         whole + several(integers, "integers"),
         variables=[*ranges, free],
         statements=True,
@@ -92,13 +91,6 @@ def _is_shift(x: Formula) -> bool:
     """Whether x is one name plus whole numbers, so that it is whole exactly if the name is."""
     terms = [y.args[0] if y.op == "-" else y for y in (x.args if x.op == "+" else [x])]
     return [y.op for y in terms if y.op != "number" or y.value.denominator != 1] == ["name"]
-
-
-def _spaced(assumption: Any, variables: list[str]) -> Any:
-    """Saved verdicts spell the product p(1 - p) as p (1 - p), and their hypotheses are compared as text."""
-    if not isinstance(assumption, str):
-        return assumption
-    return _CALLED.sub(lambda name: name[0] + " " * (name[0] in variables), assumption)
 
 
 def _sympy_class(side: Any) -> str:

@@ -1,7 +1,7 @@
 """The search for a good eps on a fixed ladder of radii, from few entropies. No proof rests on it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Literal
 
@@ -26,12 +26,16 @@ def eps_at(mark: int) -> Fraction:
 
 
 def best_radii(
-    entropy: Callable[[Fraction], float], score: Score, start: float, trend: Trend
+    entropy: Callable[[Fraction], float],
+    score: Score,
+    start: float,
+    trend: Trend,
+    others: Sequence[Fraction] = (),
 ) -> list[Fraction]:
-    """The radii visited in search of the least score, the best first. The same arguments give the same path.
+    """The radii visited in search of the least score, and `others`, the best first.
 
     Between and beyond them ln(1 + entropy) is taken to be linear in ln(eps), and the next radius is the best
-    under that guess. Where that is an old one, its neighbours are tried.
+    under that guess. Where that is an old one, its neighbours are tried. The same arguments give the same path.
 
     If the score is rising in both arguments, or falling in both, the search goes on until no mark can be better.
     A local minimum would let a risk grow with the number of samples, or a better entropy give a worse bound.
@@ -49,9 +53,10 @@ def best_radii(
     open_mark = _open_mark if trend == "rising" else _mirrored_mark
     while trend and len(seen) < 3 * _MOST_PROBES and (mark := open_mark(seen, score)) is not None:
         visit(mark)
-    marks = np.array(list(seen))
-    ranks = np.argsort(_scores(score, marks, np.array(list(seen.values()))), kind="stable")
-    return [eps_at(mark) for mark in marks[ranks].tolist()]
+    radii = [*map(eps_at, seen), *others]
+    marks = np.array([*seen, *(OCTAVE * math.log2(eps) for eps in others)])
+    logs = np.array([*seen.values(), *(math.log1p(min(entropy(eps), 1e300)) for eps in others)])
+    return [radii[rank] for rank in np.argsort(_scores(score, marks, logs), kind="stable")]
 
 
 def _scores(score: Score, marks: np.ndarray, logs: np.ndarray) -> np.ndarray:

@@ -17,6 +17,8 @@ from entropy_tools.sets.base import MetricSet
 from tests.certificates.examples import CALLS, EXAMPLES, FAMILIES, FOLDER, RECORDS, decoded
 
 PINS = dict(map(json.loads, FOLDER.with_suffix(".jsonl").read_text().splitlines()))
+#: Saved before the first release, by a search that did not yet round its parameters.
+BEFORE_ROUNDING = ("bound-barron", "curve")
 FORMS = [form for file in forms.TAGS for form in import_module(f"{forms.__name__}.{file}").FORMS]
 
 
@@ -30,6 +32,24 @@ def test_an_old_file_decodes_to_the_pinned_values(name):
     if name in FAMILIES:  # evaluating a member calls sin and exp, whose last bits vary between machines
         pinned["members"] = {i: pytest.approx(x, rel=1e-11, abs=1e-13) for i, x in pinned["members"].items()}
     assert found == pinned
+
+
+@pytest.mark.parametrize("name", [name for name in EXAMPLES if name not in (*RECORDS, *BEFORE_ROUNDING)])
+def test_an_old_file_is_still_confirmed(name):
+    assert verify(FOLDER / f"{name}.json").outcome == "confirmed"
+
+
+@pytest.mark.parametrize("path", sorted(FOLDER.with_name("released").iterdir()), ids=lambda path: path.stem)
+def test_a_file_outlasts_the_wording_and_the_searches_of_its_release(path):
+    assert verify(path).outcome == "confirmed"
+
+
+@pytest.mark.parametrize("name", BEFORE_ROUNDING)
+def test_a_bound_from_unrounded_parameters_is_nearly_reached(name):
+    result = et.load(FOLDER / f"{name}.json")
+    for saved in getattr(result, "bounds", [result]):
+        fresh = et.covering_entropy(saved.question.space, saved.question.eps, saved.question.metric)
+        assert saved.lower <= fresh.lower and fresh.upper <= saved.upper * (1 + 1e-6)
 
 
 @pytest.mark.parametrize("name", FAMILIES)
