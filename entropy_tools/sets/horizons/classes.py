@@ -19,7 +19,7 @@ from ..parameters import is_symbolic
 from .boundaries import Inset, InsetBoundary, check_boundaries, inset_of
 from .lifted import LiftedNet, LiftedPacking
 from .members import Horizon, HorizonDensity, SoftHorizon
-from .transfer import HELLINGER, RULES, Scale
+from .transfer import HELLINGER, RULES, Scale, at_multiple
 
 
 @dataclass(frozen=True, repr=False)
@@ -166,17 +166,20 @@ class _OverBoundaries(Classifiers):
         if metric.p == math.inf:
             raise ValueError(f"different members of {self!r} are all equally far apart in Linf")
         # Only a part that shows within the cube gives a lower order.
-        if (inside := self if self.inset else self._unclipped_subset()) is None:
+        inside = self if self.inset else self._unclipped_subset()
+        if inside is None or inside.inset is None:
             raise ValueError(f"no copy of {self.boundaries!r} with values in [0, 1] is known")
         below, above = inside.boundaries.orders(L1), self.boundaries.orders(L2 if metric.name == "kl" else L1)
         eps = sympy.Symbol("eps", positive=True)
         gap = {eps: eps ** sympy.S(metric.p or 2)}
         text = f"The entropy at eps lies between the boundaries' entropies at multiples of {gap[eps]}."
+        if metric.name == "kl":
+            text += " That is for covering with free centres: packings in KL are infinite."
         premises = [reason for smaller, reason in self.subsets() if smaller == inside]
         premises += dict.fromkeys((below.reason, above.reason))
         return EntropyOrders(
-            sympy.S(below.lower).subs(gap),
-            sympy.S(above.upper).subs(gap),
+            at_multiple(sympy.S(below.lower).subs(gap), 2 / inside.inset.scale),
+            at_multiple(sympy.S(above.upper).subs(gap), Fraction(1, self.height)),
             tuple(dict.fromkeys(below.assume + above.assume)),
             tuple(dict.fromkeys(below.integers + above.integers)),
             Step("horizon-order", text, status="proved", parents=tuple(premises)),

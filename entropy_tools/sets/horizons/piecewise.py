@@ -19,7 +19,7 @@ from ..vectors.norms import below
 from ..vectors.radix import Radix
 from .classes import Classifiers, Horizons
 from .members import Horizon, Piece, PiecewiseClassifier
-from .transfer import SOURCE, Scale, diameter
+from .transfer import SOURCE, Scale, at_multiple, diameter
 
 MOST_PIECES = 10**9
 #: The most pieces in a member that is written out.
@@ -130,7 +130,8 @@ class PiecewiseClassifiers(Classifiers):
         known, eps = self.horizons.orders(metric), sympy.Symbol("eps", positive=True)
         text = "The class contains the horizon functions, and a net needs M of them and M boxes."
         reason = Step("piecewise-order", text, status="proved", parents=(known.reason,))
-        return replace(known, upper=known.upper + sympy.log(1 / eps), reason=reason)
+        upper = at_multiple(known.upper, Fraction(1, 4 * self.M)) + sympy.log(1 / eps)
+        return replace(known, upper=upper, reason=reason)
 
 
 def _split_error(question: Question) -> tuple[int, Question]:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Any
 
 from flint import arb
 
@@ -69,6 +70,16 @@ def _is_discrete(metric: Metric) -> bool:
 
 def about_boundaries(question: Question, eps: Fraction, metric: Metric = L1) -> Question:
     return replace(question, space=question.space.boundaries, eps=eps, metric=metric)
+
+
+def at_multiple(order: Any, factor: Fraction) -> Any:
+    """An order of growth at `factor` times eps. Powers and logarithms keep their order, and stay as they are."""
+    import sympy
+
+    eps = sympy.Symbol("eps", positive=True)
+    calls = (call for call in order.atoms(sympy.Function) if not isinstance(call, sympy.log))
+    exponents = (term.exp for term in order.atoms(sympy.Pow))
+    return order.subs(eps, factor * eps) if any(x.has(eps) for x in (*calls, *exponents)) else order
 
 
 def _carried(end: End, *steps: Step) -> End:
