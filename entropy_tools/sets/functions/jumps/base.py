@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from ....exact import ball, ball_arithmetic, brief, finite_array, values_at
+from ....exact import ball, ball_arithmetic, brief, finite_array, round_up, values_at
 from ....metrics import Metric
 from ....results import Membership, Packing, Step
 from ...base import Ask, End, EntropyOrders, Question, rule
@@ -81,7 +81,7 @@ class JumpClass(StepClass, CubeClass, Shaped):
             reason = self.violation(finite_array(f.attained(), "the steps"), 0)
             return Membership("no" if reason else "yes", reason or "its steps were checked exactly")
         points = np.sort(np.append([0, 1], np.random.default_rng(0).random(8190)))
-        reason = self.violation(values_at(f, points[:, None]), 1e-12 * float(self.scale))
+        reason = self.violation(values_at(f, points[:, None]), 1e-12 * round_up(self.scale))
         return Membership("no", reason) if reason else UNPROVED
 
 

@@ -151,7 +151,7 @@ class SmoothClass(CubeClass, Shaped):
         proved = isinstance(f, SmoothFunction) and f.obeys(self.s, self.limits)
         if proved and (f.anchored or not self.anchored):
             return Membership("yes", "its construction bounds its derivatives and Holder constant")
-        if self.anchored and abs(origin := values_at(f, np.zeros((1, self.d)))[0]) > 1e-12 * self.top:
+        if self.anchored and abs(origin := values_at(f, np.zeros((1, self.d)))[0]) > self.top / 10**12:
             return Membership("no", f"f(0) is {brief(origin)}, not 0")
         if reason := violation(f, self.d, self.s, self.limits):
             return Membership("no", reason)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ....exact import brief, values_at
+from ....exact import brief, round_up, values_at
 from ..base import INSIDE
 
 _SEGMENTS = 4096
@@ -36,9 +36,9 @@ def violation(f: Any, d: int, s: Fraction, limits: Sequence[Fraction]) -> str:
     order = math.ceil(s)
     starts, moves, lengths = _segments(d, order)
     rows = np.array([values_at(f, (starts + j * moves).clip(0, 1)) for j in range(order + 1)])
-    noise = 1e-12 * max(float(limits[0]), np.abs(rows).max())
+    noise = 1e-12 * max(round_up(limits[0]), np.abs(rows).max())
     for j, limit in enumerate(limits):
-        allowed = float(limit) * lengths ** min(j, float(s)) / INSIDE + 2**j * noise
+        allowed = round_up(limit) * lengths ** min(j, float(s)) / INSIDE + 2**j * noise
         excess = np.abs(rows).max(axis=0) - allowed
         if excess[i := int(excess.argmax())] > 0:
             what = f"a difference of order {j} at the step {brief(lengths[i])}" if j else "a value"
