@@ -70,9 +70,8 @@ def _price(space: Any, eps: Fraction, small: _SmallBall) -> tuple[arb, arb]:
     inner, outer = radius - 2 * half, radius + half
     low = (unit * outer**d).sqrt() * power(radius, -s)
     variance = unit * d / excess * (1 + half / inner) ** (d - 1) * power(inner, d - 2 * s)
-    if (
-        small.high_gain is not None
-    ):  # the unit cubes of one shell's frequencies reach into the shell before it
+    if small.high_gain is not None:
+        # The unit cubes of one shell's frequencies reach into the shell before it.
         variance *= 1 + (1 - power(inner / radius, 2 * s - d)) / (power(2, 2 * s - d) - 1)
     flattening = ball(s) * unit * outer ** (d - 1) * (outer / d + half * (2 * arb.pi() * radius).log())
     nats, shift = (

@@ -1,0 +1,23 @@
+"""The end of one rule alone, which the calculator would hide behind a better one."""
+
+import math
+from fractions import Fraction
+
+from scipy import special
+
+from entropy_tools.calculator.solver import Solver
+from entropy_tools.metrics import read_metric
+from entropy_tools.sets.base import Question
+
+
+def own_ends(name, space, eps, metric, kind="external"):
+    """The ends whose last step is the rule `name`."""
+    question, ask = Question(space, Fraction(eps), read_metric(metric), kind, math.inf), Solver().ask
+    rules = (rule for rule in space.rules() if kind in rule.kinds)
+    return [end for rule in rules for end in rule.function(question, ask) if end.step.rule == name]
+
+
+def log_mean_ball(count, radius, p):
+    """ln of the volume of the y in R^count with mean |y_i|^p <= radius^p."""
+    unit = count * special.gammaln(1 + 1 / p) - special.gammaln(1 + count / p)
+    return unit + count * math.log(2 * radius * count ** (1 / p))
