@@ -62,7 +62,7 @@ def axes_of(space: Any, deviation: arb, up: bool) -> Axes | None:
     if is_a(space, "SparseVectors"):
         space = Ball(space.n, space.p, space.radius) if up else space.slice
     elif up and is_a(space, "Sphere", "Simplex"):
-        space = Ball(space.n, 2, getattr(space, "radius", 1))
+        space = Ball(space.n, 2, space.radius if is_a(space, "Sphere") else 1)
     if not isinstance(space, Ball):
         return None
     if space.p == math.inf or space.n == 1:

@@ -11,6 +11,7 @@ from flint import arb
 from ..exact import ball, ball_arithmetic, round_down
 from ..results import Step
 from ..sets.base import End, MetricSet
+from .kinds import is_a
 from .ladder import OCTAVE, eps_at, mark_of
 from .net_estimators import net_points
 from .problems import Problem
@@ -64,7 +65,8 @@ def _nets(problem: Problem, m: int) -> tuple[MetricSet, list[tuple[Fraction, End
     points = problem.profile("upper", "kl", problem.laws).minimise(
         lambda e, v: v + m * e**2, max(m, 1) ** -0.5
     )
-    return getattr(problem.space, "horizons", problem.space), [(m * eps**2, end) for eps, end in points]
+    part = problem.space.horizons if is_a(problem.space, "PiecewiseClassifiers") else problem.space
+    return part, [(m * eps**2, end) for eps, end in points]
 
 
 def could_beat(problem: Problem, m: int, lower: float) -> bool:

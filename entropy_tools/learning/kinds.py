@@ -1,5 +1,6 @@
 """Which family a set belongs to. Families go by their public names here, so a call loads only its own."""
 
+from collections.abc import Iterator
 from typing import Any, Literal, TypeAlias, get_args
 
 _Vectors: TypeAlias = Literal["Ball", "Box", "Ellipsoid", "Simplex", "SparseVectors", "Sphere"]
@@ -40,10 +41,19 @@ def has_labels(space: object) -> bool:
     return is_a(space, "Horizons", "PiecewiseClassifiers", "VCClass")
 
 
+def sets_within(space: Any) -> Iterator[Any]:
+    """The set, and all that it is built from. A caller's family may use these attributes for anything."""
+    yield space
+    if is_a(space, "Horizons", "HorizonDensities", "PiecewiseClassifiers"):
+        yield from sets_within(space.boundaries)
+    elif is_a(space, *COMBINATIONS):
+        for part in space.parts:
+            yield from sets_within(part)
+
+
 def is_claimed(space: Any) -> bool:
     """Whether a part of the set is known only by its owner's word."""
-    parts = [space.boundaries] if hasattr(space, "boundaries") else getattr(space, "parts", ())
-    return is_a(space, "CustomSet") or any(map(is_claimed, parts))
+    return any(is_a(part, "CustomSet") for part in sets_within(space))
 
 
 def coordinates(space: Any) -> int | None:

@@ -1,5 +1,6 @@
 """One end of an entropy as a function of eps, evaluated at few points. No proof rests on their choice."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from operator import attrgetter
@@ -11,7 +12,7 @@ from ..clock import Deadline
 from ..metrics import MetricLike
 from ..results import Step, TooLarge
 from ..sets.base import End, Kind, MetricSet, Question, Side
-from .kinds import is_a, is_claimed
+from .kinds import is_a, is_claimed, sets_within
 from .ladder import Score, Trend, best_radii
 
 #: A call makes some tens of evaluations, which share its second of search.
@@ -39,9 +40,17 @@ def _ask(question: Question, side: Side) -> End:
 
 
 class Profile:
-    """`profile(eps)` is the calculator's end on one side. Each is computed once."""
+    """`profile(eps)` is the calculator's end on one side. Each is computed once. A search also tries `radii`."""
 
-    def __init__(self, space: MetricSet, metric: MetricLike | None, kind: Kind, side: Side) -> None:
+    def __init__(
+        self,
+        space: MetricSet,
+        metric: MetricLike | None,
+        kind: Kind,
+        side: Side,
+        radii: Sequence[Fraction] = (),
+    ) -> None:
+        self.radii = radii
         self.question, self.side = read_question(space, 1, metric, kind, None, 0), side
         self._known: dict[Fraction, End] = {}
 
@@ -58,10 +67,14 @@ class Profile:
             except ValueError as refusal:  # the search, not the caller, went past the set's range of eps
                 if is_claimed(question.space) and not isinstance(refusal, TooLarge):
                     raise  # the caller's own formula or sampler is at fault
+                for part in sets_within(question.space):
+                    if is_a(part, "LipschitzImage") and not isinstance(refusal, TooLarge):
+                        _ = part.drawn  # raises again if the caller's map is at fault
                 step = Step("no-rule", f"The set gives no answer here: {refusal}", status="proved")
                 self._known[eps] = replace(trivial_end(question, self.side), step=step)
         return self._known[eps]
 
     def minimise(self, score: Score, start: float, trend: Trend = None) -> list[tuple[Fraction, End]]:
         """The radii of `best_radii`, each with its end."""
-        return [(eps, self(eps)) for eps in best_radii(lambda eps: self(eps).nats, score, start, trend)]
+        radii = best_radii(lambda eps: self(eps).nats, score, start, trend, self.radii)
+        return [(eps, self(eps)) for eps in radii]

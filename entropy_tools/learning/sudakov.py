@@ -1,6 +1,7 @@
 """Sudakov's lower bound on the Gaussian width, and the choice of its packing."""
 
 import math
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 from itertools import pairwise
@@ -43,12 +44,14 @@ def _for_large(eps: np.ndarray, nats: np.ndarray) -> np.ndarray:
 
 
 def _for_small(eps: np.ndarray, nats: np.ndarray) -> np.ndarray:
-    """Within a tenth of the mean of the maximum, even of two or three."""
+    """Within a tenth of the mean of the maximum, even of two or three. A packing has a whole number of members."""
+    nats = np.where(nats < 10, np.log(np.ceil(np.exp(np.minimum(nats, 10)) - 1e-9)), nats)
     return _for_large(eps, np.maximum(2 * nats - np.log1p(3 * nats), 0))
 
 
-def sudakov(space: MetricSet) -> Found:
-    below, radii = Profile(space, L2, "packing", "lower"), set()
+def sudakov(space: MetricSet, others: Iterable[Fraction] = ()) -> Found:
+    """The best end from the radii that two searches find, and from `others`."""
+    below, radii = Profile(space, L2, "packing", "lower"), set(others)
     for points in below.minimise(_for_large, 0.5), below.minimise(_for_small, 0.5, "falling"):
         eps, best = points[0]
         for level in range(4, 8):  # the entropy may keep its value for some way past the best mark

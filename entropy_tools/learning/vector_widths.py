@@ -103,7 +103,7 @@ def vector_width(space: Any) -> tuple[Found, Found] | None:
         return _exactly(largest(space.n, absolute=False) if space.n > 1 else arb(0), _SIMPLEX)
     if not is_a(space, "Ball", "Sphere", "SparseVectors"):
         return None
-    radius, k = ball(space.radius), getattr(space, "k", space.n)
+    radius, k = ball(space.radius), space.k if is_a(space, "SparseVectors") else space.n
     if space.p == 2 and k == space.n:
         return _exactly(radius * length(space.n), _EUCLIDEAN)
     lower, upper = _dual_norm(space.n, k, space.p)

@@ -86,10 +86,11 @@ def _of_parts(space: Any) -> tuple[Found, Found] | None:
         "Widths add up over a sum or a product, scale with the set, and stay the same under the convex hull."
     )
     lowers, uppers = zip(*map(_width, space.parts), strict=True)
+    factor = abs(space.factor) if is_a(space, "Scaled") else 1
 
     def total(ends: Sequence[Found], rounded: Callable[[Fraction | float], float]) -> Found:
         values = [Fraction(end.value) if end.value < math.inf else math.inf for end in ends]
-        value = math.inf if math.inf in values else sum(values) * abs(getattr(space, "factor", 1))
+        value = math.inf if math.inf in values else sum(values) * factor
         return Found(rounded(value), Step("width-of-parts", text, parents=tuple(end.step for end in ends)))
 
     return total(lowers, round_down), total(uppers, round_up)

@@ -8,12 +8,16 @@ from typing import get_args
 
 import numpy as np
 import pytest
+from scipy import integrate
 
 import entropy_tools as et
 from entropy_tools.exact import ball, ball_arithmetic
+from entropy_tools.learning.dudley import _head
 from entropy_tools.learning.kinds import Family, is_a, is_claimed
-from entropy_tools.learning.tails import majorant
+from entropy_tools.learning.profiles import Profile
+from entropy_tools.learning.tails import Majorant, majorant
 from entropy_tools.metrics import read_metric
+from entropy_tools.sets.base import MetricSet
 
 K = np.arange(2.0, 10**6)
 
@@ -37,7 +41,7 @@ def test_divergence_is_proved_and_ignorance_is_not():
     assert et.dudley_integral(et.Lipschitz(2)).lower == math.inf
     assert et.dudley_integral(et.Monotone(), "Linf").lower == math.inf
     assert et.dudley_integral(et.Lipschitz(2), start=0.01).upper < 10
-    unknown = et.dudley_integral(et.Sobolev(1, 2), "Linf")
+    unknown = et.dudley_integral(et.Sobolev(1, 1), "Linf")
     assert 0 < unknown.lower < unknown.upper == math.inf
 
 
@@ -167,3 +171,65 @@ def test_families_go_by_public_names():
         pass
 
     assert is_a(Mine(2), "Ball") and not is_a(Ball(), "Ball")
+
+
+def test_an_attribute_of_the_callers_is_not_read_as_the_librarys():
+    class Disc(et.Ball):
+        k = 1
+
+    class Pair(et.Sum):
+        factor = 5
+
+    class Shares(et.Simplex):
+        radius = Fraction(1, 100)
+
+    class Own(MetricSet):
+        parts, boundaries, sample, contains = 3, (0, 1), None, None
+
+        def rules(self):
+            return ()
+
+    assert et.gaussian_width(Disc(100)).upper == et.gaussian_width(et.Ball(100)).upper
+    assert 2 * math.sqrt(2 / math.pi) == pytest.approx(et.gaussian_width(Pair(et.Ball(1), et.Ball(1))).lower)
+    assert et.minimax_risk(Shares(10), 1, methods="linear").upper > 0.89
+    assert not is_claimed(Own())
+
+
+def test_a_faulty_map_is_reported():
+    with pytest.raises(ValueError, match="NaN"):
+        et.sudakov_bound(et.LipschitzImage(et.Ball(2), lambda x: x * np.nan, L=1))
+
+
+def test_the_head_of_the_integral_is_above_the_exact_one():
+    def head(space, eps):
+        return _head(Profile(space, "L2", "external", "upper"), eps).value
+
+    assert head(et.Points([0, 2]), Fraction(1, 2)) == pytest.approx(math.sqrt(math.log(2)) / 2)
+    exact = np.sum((np.sqrt(np.log(K)) / (K * (K - 1)))[K > 10])
+    assert exact < head(et.Ball(1), Fraction(1, 10)) < 1.2 * exact
+    with ball_arithmetic():
+        mean = float(Majorant(ball(2), Fraction(3, 2), ball(5), ball(3)).root_mean())
+    exact = integrate.quad(lambda u: math.sqrt(2 * (5 + 3 * u)) * math.exp(-u / 4), 0, math.inf)[0]
+    assert exact < mean < 1.1 * exact
+
+
+@pytest.mark.parametrize(
+    ("space", "metric", "exponent"),
+    [
+        (et.Holder(2, "5/2"), "Linf", Fraction(4, 5)),
+        (et.Barron(2), 2, 1),
+        (et.FourierBall(2, s="1/2"), 2, Fraction(4, 3)),
+        (et.Horizons(et.Holder(1, 2)), 3, Fraction(3, 2)),
+        (et.HorizonDensities(et.Sobolev(1, 4)), "kl", Fraction(1, 2)),
+    ],
+    ids=repr,
+)
+def test_a_majorant_has_the_known_power(space, metric, exponent):
+    with ball_arithmetic():
+        assert majorant(space, read_metric(metric), ball(0.1)).exponent == exponent
+
+
+def test_the_majorant_of_a_lipschitz_ball_counts_enough_cells():
+    """Constants on k cells are within L / k of a member, and that must be at most eps / 2."""
+    with ball_arithmetic():
+        assert 140 <= majorant(et.Lipschitz(1, L=7), read_metric("Linf"), ball(0.1)).terms < 142

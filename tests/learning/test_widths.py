@@ -7,8 +7,10 @@ import pytest
 from scipy import integrate, special, stats
 
 import entropy_tools as et
+from entropy_tools.exact import ball_arithmetic
 from entropy_tools.learning.gaussians import largest
 from entropy_tools.learning.sudakov import expected_maximum
+from entropy_tools.learning.vector_widths import _dual_norm
 
 ONE = math.sqrt(2 / math.pi)
 
@@ -72,9 +74,33 @@ def test_sudakov_finds_the_end_of_a_step():
     assert et.sudakov_bound(et.Simplex(4)).lower > 0.93
 
 
+def test_sudakov_takes_an_entropy_below_ln_2_for_two_members():
+    assert et.sudakov_bound(et.Sobolev(1, 1)).lower > 0.35
+
+
 def test_a_finite_set_of_unit_vectors():
     width, found = 1.5 / math.sqrt(math.pi), et.gaussian_width(space := et.Points(np.eye(3)))
     assert width / 3 < found.lower == et.sudakov_bound(space).lower <= width <= found.upper < 1.5 * width
+
+
+def test_the_expected_maximum_by_the_tail_bound():
+    exact = float(largest(10**30, False))
+    assert exact - 0.02 < float(expected_maximum(math.log(1e30) - 1e-9)) < exact
+
+
+def test_massart_for_the_corners_of_a_cross_polytope():
+    found = et.gaussian_width(et.Points(np.vstack([np.eye(20), -np.eye(20)])))
+    radius = found.upper_step.values["r"]
+    assert radius >= 1 and found.upper == pytest.approx(radius * math.sqrt(2 * math.log(40)))
+    assert float(largest(20, True)) in found
+
+
+def test_each_bound_on_a_dual_norm_where_it_wins():
+    least = integrate.quad(lambda x: (2 * stats.norm.sf(x)) ** 3, 0, 9)[0]
+    assert 3 * ONE - least in et.gaussian_width(et.SparseVectors(3, 2, "inf"))
+    assert et.gaussian_width(et.Ball(50, "1.001")).upper > et.gaussian_width(et.Ball(50, 1)).upper
+    with ball_arithmetic():  # |g|^2 has the mean n and the mean square n (n + 2)
+        assert list(map(float, _dual_norm(30, 30, 2))) == pytest.approx([30 / math.sqrt(32), math.sqrt(30)])
 
 
 def top(k, q):
