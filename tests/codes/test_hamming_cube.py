@@ -15,6 +15,7 @@ import entropy_tools as et
 from entropy_tools.codes import search
 from entropy_tools.codes.covering import direct_sum
 from entropy_tools.metrics import read_metric
+from entropy_tools.sets.hamming_cube import covering_rules
 from entropy_tools.sets.hamming_cube.places import places_within
 
 
@@ -225,3 +226,14 @@ def test_witnesses_are_packings_and_nets():
     for net, centres in ((et.covering_number(cube, 1), 16), (et.covering_number(cube, 3.5, "L1"), 1)):
         assert net.witness.size == centres and net.witness.verify().ok
         assert cdist(corners(7), list(net.witness), "cityblock").min(axis=1).max() == net.witness.radius
+
+
+@pytest.mark.parametrize(("n", "radius"), [(12, 2), (200, 40), (1000, 480)])
+def test_counting_ends_of_a_cover_in_integers_and_in_logarithms(n, radius, monkeypatch):
+    volume, ends = sum(math.comb(n, j) for j in range(radius + 1)), covering_rules._counting_ends.__wrapped__
+    sphere = n * math.log(2) - math.log(volume)
+    random = sphere + math.log1p(math.log(volume))
+    assert ends(n, radius)[1].count == pytest.approx(math.exp(random), rel=1e-9, abs=1)
+    monkeypatch.setattr(covering_rules, "is_summed", lambda *_: False)
+    lower, upper = ends(n, radius)
+    assert lower.nats <= max(sphere + 1e-9, math.log(4)) and upper.nats >= random - 1e-9

@@ -187,3 +187,17 @@ def test_a_large_matrix_is_not_reduced_after_the_time_limit():
     code = LinearCode(np.hstack([np.eye(2000, dtype=np.uint8)] * 3))
     bounds = code.distance_bounds(0)
     assert (bounds.lower, bounds.upper) == (1, 3)
+
+
+@pytest.mark.parametrize("n", [11, 14, 19, 26])
+@pytest.mark.parametrize("factor", [1, 2, 4])
+def test_no_unseen_word_is_below_the_bound_of_a_stage(n, factor):
+    """The lightest word is mostly seen early, so a false bound would seldom show in the distance."""
+    rng = np.random.default_rng(n)
+    rows = (row for row in rng.integers(0, 2, (200, n)) if row.sum() % factor == 0)
+    code = LinearCode(list(itertools.islice(rows, 8)))
+    unseen = code.words()[1:]
+    for stage in distance._stages(code.rows, n, math.inf):
+        unseen = unseen[unseen[:, list(stage.basis.basis)].sum(axis=1) > stage.weight]
+        assert (unseen.sum(axis=1) >= stage.bound).all()
+    assert not len(unseen)

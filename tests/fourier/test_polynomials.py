@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import entropy_tools as et
 from entropy_tools.exact import ball_arithmetic
-from entropy_tools.fourier import evaluation, lebesgue, norms
+from entropy_tools.fourier import cube, evaluation, lebesgue, norms
 
 seeds = st.integers(0, 2**32)
 
@@ -173,7 +173,7 @@ def test_jobs_past_a_limit_are_too_large():
 def test_one_term_is_singular_except_where_saved_bounds_fix_the_wording():
     f = et.TrigPolynomial([3], [1])
     assert "(1 term," in repr(f) and "(1 term," in repr(et.CosineSum([3], [1]))
-    assert f.norm().quantity == "L2 norm of TrigPolynomial(1 terms, d = 1, degree 3)"
+    assert f.norm().quantity == "L2 norm of TrigPolynomial(1 term, d = 1, degree 3)"
 
 
 def test_selecting_a_term_twice_adds_it():
@@ -229,3 +229,21 @@ def test_smoothing_tells_a_constant_from_a_function_of_one_point():
     assert et.fourier.vallee_poussin(lambda x: 2j, 3).coefficients.tolist() == [2j]
     with pytest.raises(ValueError, match="one value a row"):
         et.fourier.vallee_poussin(lambda x: np.cos(2 * np.pi * x.sum()), 3)
+
+
+@pytest.mark.parametrize("side", [2, 4, 8, 32])
+@pytest.mark.parametrize("shift", [0, 0.5])
+def test_a_cosine_is_the_worst_case_of_a_grid(side, shift):
+    """|1 + e_1| has its peak and its corner on the grid, or midway between its points."""
+    rows, coefficients = np.array([[0], [1]]), np.array([1, np.exp(2j * np.pi * shift / side)])
+    for refine in (False, True):
+        sup = norms.grid_maximum(rows, coefficients, side, refine)
+        assert sup.lower <= 2 <= sup.upper
+    mean = norms.grid_mean(rows, coefficients, Fraction(1), side)
+    assert mean.lower <= 4 / math.pi <= mean.upper
+
+
+def test_a_peak_midway_between_the_vertices_of_the_cube():
+    frequencies, coefficients = np.array([[0.5], [-0.5]]), np.array([-0.5j, 0.5j])  # sin(pi x)
+    values, error = cube.vertex_values(frequencies, coefficients, work=2 * 10)
+    assert len(values) == 10 and values.real.max() + 0.98 * error < 1 <= values.real.max() + error
