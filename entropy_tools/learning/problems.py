@@ -31,14 +31,16 @@ class Problem:
     model: Model
     noise: Fraction
     hellinger: bool = False
-    _profiles: dict[Any, Profile] = field(default_factory=dict, compare=False)
+    #: Radii that every search tries besides its own, such as those of a saved bound.
+    radii: tuple[Fraction, ...] = ()
+    _profiles: dict[Any, Profile] = field(default_factory=dict, init=False, compare=False)
 
     def profile(self, side: Side, metric: MetricLike = L2, space: MetricSet | None = None) -> Profile:
         """Nets from above, or packings from below."""
         key = (space or self.space, metric, side)
         if key not in self._profiles:
             kind: Kind = "external" if side == "upper" else "packing"
-            self._profiles[key] = Profile(key[0], metric, kind, side)
+            self._profiles[key] = Profile(key[0], metric, kind, side, self.radii)
         return self._profiles[key]
 
     @property
@@ -61,7 +63,7 @@ class Problem:
     def unscaled(self) -> "Problem | None":
         """For a multiple of a set, the same problem in the units of that set."""
         if is_a(self.space, "Scaled") and _in_range(noise := self.noise / abs(self.space.factor)):
-            return Problem(self.space.parts[0], self.model, noise)
+            return Problem(self.space.parts[0], self.model, noise, radii=self.radii)
         return None
 
     @cached_property

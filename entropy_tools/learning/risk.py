@@ -126,6 +126,6 @@ def _lower_ends(problem: Problem, m: int, names: tuple[str, ...]) -> list[Found]
     for name, argument in _FROM_BELOW:
         found += argument(problem, m) if name in names else ()
     chosen = tuple(name for name in _BY_PACKINGS if name in names)
-    if chosen and could_beat(problem, m, max(end.value for end in found)):
+    if chosen and (problem.radii or could_beat(problem, m, max(end.value for end in found))):
         found += packing_arguments(problem, m, chosen)
     return found
