@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..metrics import MetricLike, read_metric
-from ..rates.derivation import Derivation, Line
+from ..rates.derivation import Derivation, Line, between
 from ..rates.rate import RateBounds, order
 from ..results.questions import remembered
 from ..sets.base import MetricSet
@@ -33,5 +33,5 @@ def entropy_rate(space: MetricSet, metric: MetricLike | None = None) -> RateBoun
         setting = replace(rate.setting, metric=str(parsed), end="" if known.lower == known.upper else end)
         ends.append(replace(rate, derivation=Derivation((known.reason,), given, line), setting=setting))
     lower, upper = ends
-    line = Line("regimes", (f"{quantity} lies between the orders ", lower.expr, " and ", upper.expr, "."))
+    line = Line("regimes", between(quantity, lower.expr, upper.expr))
     return RateBounds(lower, upper, replace(upper.derivation, conclusion=line))

@@ -55,6 +55,13 @@ class Line:
         return self.render(str, str)
 
 
+def between(quantity: str, low: Expr, high: Expr) -> tuple[Expr, ...]:
+    """The parts of a line that places a quantity between two orders."""
+    if low == high:
+        return f"{quantity} has the order ", low, "."
+    return f"{quantity} lies between the orders ", low, " and ", high, "."
+
+
 @dataclass(frozen=True)
 class Derivation:
     """Earlier results, the lines that build on them, and the conclusion."""

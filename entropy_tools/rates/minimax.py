@@ -5,6 +5,7 @@ import sympy as sp
 from ..formulas.parsing import parse_expression
 from ..formulas.tree import node, number
 from ..results.questions import remembered
+from .derivation import between
 from .equations import NOT_RICH, critical_radius, largest_root
 from .exponents import Expr
 from .growth import Order, direction, index
@@ -91,9 +92,7 @@ def yang_barron(
     )
     slack = any(leaf.value[0] == 0 for leaf in solution.solved)
     bottom = rate_of(solution, f"The lower bound on the {quantity}", size, None if slack else reached)
-    conclusion = solution.derivation(
-        f"The {quantity} lies between the orders ", bottom.expr, " and ", top.expr, "."
-    )
+    conclusion = solution.derivation(*between(f"The {quantity}", bottom.expr, top.expr))
     return RateBounds(bottom, top, conclusion)
 
 
