@@ -294,3 +294,9 @@ def test_a_learner_may_refuse_a_sample_with_one_label():
     assert learning_curve(LEVEL, [1, 3], Picky()).error[0] == pytest.approx(0.5, abs=0.01)
     with pytest.raises(ValueError, match="not this sample"):
         learning_curve(LEVEL, [101], Picky())
+
+
+def test_the_drift_of_a_lipschitz_boundary_is_that_of_a_cone():
+    cone = 3 * abs(np.random.default_rng(0).random((50_000, 2)) - 0.5).max(axis=1)
+    net = StaircaseNet(et.Horizons(et.Lipschitz(2, 3)), 0.1)
+    assert float(net.derivation().values["c"]) == pytest.approx(cone.mean(), rel=0.01)
