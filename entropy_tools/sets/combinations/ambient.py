@@ -1,7 +1,7 @@
 """The space that a set lies in."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeGuard
 
 import numpy as np
@@ -48,6 +48,20 @@ def ambient_of(space: MetricSet) -> Ambient:
     return Ambient(space.norm_order, getattr(space, "d", None) if space.norm_order else None)
 
 
+def _drawn(space: MetricSet) -> Iterator["Points"]:
+    """An image or a custom set shows its space only in its samples, also from inside another combination."""
+    if hasattr(space, "drawn"):
+        yield from [space.drawn] if space.drawn is not None else []
+    elif ambient_of(space).kind is None:
+        for part in getattr(space, "parts", ()):
+            yield from _drawn(part)
+
+
+def measured_in(space: MetricSet) -> Ambient:
+    """The space of the set, or else that of its samples."""
+    return ambient_of(next(_drawn(space), space))
+
+
 def shared_ambient(parts: Sequence[MetricSet]) -> Ambient:
     known, owner = Ambient(None), parts[0]
 
@@ -61,8 +75,8 @@ def shared_ambient(parts: Sequence[MetricSet]) -> Ambient:
         require(part, other := ambient_of(part))
         if known.size is None and other.kind is not None:
             known, owner = other, part
-    if known.kind == "vectors" and known.size is not None:
-        for part in parts:  # an image or a custom set shows its space only in its samples
-            if drawn := getattr(part, "drawn", None):
+    if known.kind in ("vectors", "weighted vectors") and known.size is not None:
+        for part in parts:
+            for drawn in _drawn(part):
                 require(part, ambient_of(drawn))
     return known

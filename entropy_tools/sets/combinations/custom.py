@@ -15,7 +15,7 @@ from ...results import Membership, Packing, Step
 from ..base import Ask, End, EntropyOrders, MetricSet, Question, Rule, Side, rule
 from ..parameters import is_symbolic
 from .base import shrunk
-from .sampled import CLAIMED, as_points, packing_of_samples, sampled_packing
+from .sampled import CLAIMED, Draws, packing_of_samples, read_draws, sampled_packing
 
 if TYPE_CHECKING:
     from ..points import Points
@@ -95,13 +95,17 @@ class CustomSet(MetricSet):
         return self.sampler(integer(k, "k"), np.random.default_rng(rng))
 
     @cached_property
-    def drawn(self) -> "Points | None":
+    def draws(self) -> Draws | None:
         if self.sampler is None:
             return None
-        points = as_points(self.sample(self.samples), "sampler", self.weights)
-        if points.size != self.samples:
-            raise ValueError(f"sampler(k, rng) must return k rows, got {points.size} for k = {self.samples}")
-        return points
+        draws = read_draws(self.sample(self.samples), "sampler", self.weights)
+        if (size := draws.points.size) != self.samples:
+            raise ValueError(f"sampler(k, rng) must return k rows, got {size} for k = {self.samples}")
+        return draws
+
+    @property
+    def drawn(self) -> "Points | None":
+        return None if self.draws is None else self.draws.points
 
     def contains(self, x: Any) -> Membership:
         if self.drawn is not None and not callable(x) and self.drawn.contains(x).answer == "yes":

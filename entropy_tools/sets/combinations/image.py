@@ -1,5 +1,6 @@
 """Images under a map whose Lipschitz constant the caller vouches for."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -13,16 +14,25 @@ from ...metrics import Metric, MetricLike, read_metric
 from ...results import Membership, Packing, Step
 from ..base import Ask, End, EntropyOrders, MetricSet, Question, Rule, Side, rule
 from ..vectors.ends import carried
-from .ambient import Ambient
+from .ambient import Ambient, measured_in
 from .base import Combination, read_parts, require_triangle, shrunk
-from .members import stacked
-from .sampled import CLAIMED, as_points, packing_of_samples, sampled_packing
+from .members import drift, stacked
+from .sampled import CLAIMED, Draws, packing_of_samples, read_draws, sampled_packing
 
 if TYPE_CHECKING:
     from ..points import Points
 
 #: The most coordinates that are drawn for the lower end.
 _MOST_DRAWN = 2**24
+
+
+def _signed(x: Any) -> Any:
+    """A member with its integers in int64: in uint8, as a Hamming cube has them, 2 x - 1 would wrap to 255."""
+    if type(x) is tuple:
+        return tuple(map(_signed, x))
+    if not isinstance(x, np.ndarray) or x.dtype.kind not in "iu":
+        return x
+    return x.astype(np.int64 if int(x.max(initial=0)) < 2**63 else object, copy=False)
 
 
 class LipschitzImage(Combination):
@@ -97,21 +107,34 @@ class LipschitzImage(Combination):
         return (sampled_packing, pulled_back, pushed_forward)
 
     def sample(self, k: int = 1, rng: Seed = 0) -> Any:
-        values = [self.function(x) for x in self.parts[0].sample(k, rng)]
+        return self._mapped(self.parts[0].sample(k, rng))
+
+    def _mapped(self, members: Any) -> Any:
+        values = [self.function(_signed(x)) for x in members]
         return stacked([y if callable(y) else np.atleast_1d(np.asarray(y)) for y in values])
 
     @cached_property
-    def drawn(self) -> "Points | None":
+    def draws(self) -> Draws | None:
         if not self.samples or self.is_empty:
             return None
         try:
             member = self.parts[0].sample(1)[0]
         except ValueError:  # the set has no sampler, or its members are too long: the upper end needs neither
             return None
-        if callable(value := self.function(member)):
+        if callable(value := self.function(_signed(member))):
             return None
         length = max(np.size(value), member.size if isinstance(member, np.ndarray) else 1)
-        return as_points(self.sample(min(self.samples, _MOST_DRAWN // length + 1)), "function")
+        members = self.parts[0].sample(min(self.samples, _MOST_DRAWN // length + 1), 0)
+        # A sample of a sum or a multiple is rounded, and the map stretches that error too.
+        ambient = measured_in(self.parts[0])
+        moved = max(drift(x, self.source.p, ambient) for x in members) if self.source.is_norm else 0
+        if moved == math.inf:
+            return None
+        return read_draws(self._mapped(members), "function")._replace(blur=2 * self.L * Fraction(moved))
+
+    @property
+    def drawn(self) -> "Points | None":
+        return None if self.draws is None else self.draws.points
 
     def contains(self, x: Any) -> Membership:
         return Membership("unknown", "the map cannot be inverted")

@@ -1,14 +1,18 @@
 """Linear combinations of members. Each remembers its terms, since a sum alone does not show them."""
 
+import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
 
 import numpy as np
 
+from ...exact import ball_arithmetic, round_up
 from ...finite.tables import fractions, read_table
-from ..vectors.norms import Exponent, norm
+from ..vectors.norms import Exponent, above, inverse, norm, power
+from .ambient import Ambient
 
 Terms: TypeAlias = tuple[tuple[Fraction, Any], ...]
 
@@ -59,6 +63,15 @@ def _plain(x: Any) -> np.ndarray:
     return array.astype(complex if array.dtype.kind == "c" else float)
 
 
+def _summed(terms: Sequence[tuple[Fraction, Any]]) -> np.ndarray:
+    """In floats, or in Fractions if a real sum is too large for them."""
+    with suppress(OverflowError), np.errstate(over="ignore", invalid="ignore", under="ignore"):
+        total = np.asarray(sum(float(c) * _plain(x) for c, x in terms))
+        if total.dtype.kind == "c" or np.isfinite(total).all():
+            return total
+    return np.asarray(sum(c * as_fractions(x) for c, x in terms))
+
+
 def combined(terms: Sequence[tuple[Fraction, Any]]) -> Any:
     """The member sum c x, as a vector, a function or a tuple of them."""
     if any(callable(x) for _, x in terms):
@@ -68,24 +81,74 @@ def combined(terms: Sequence[tuple[Fraction, Any]]) -> Any:
         places = range(len(terms[0][1]))
         result = CombinedTuple(combined([(c, x[i]) for c, x in terms]) for i in places)
     else:
-        result = np.asarray(sum(float(c) * _plain(x) for c, x in terms)).view(CombinedVector)
+        result = _summed(terms).view(CombinedVector)
         result.flags.writeable = False
     result.terms = tuple(terms)
     return result
 
 
-def sharpened(x: Any, room: Fraction, p: Exponent) -> Any:
-    """A combination of real vectors as exact Fractions, if its floats are more than `room` off in l^p."""
-    if not (isinstance(x, CombinedVector) and x.terms and x.dtype.kind == "f"):
+def _rounding(x: Any, p: Exponent, deep: bool) -> float:
+    """A bound in l^p on what floats lose in adding the terms of x, and if `deep` in making those as well."""
+    terms = terms_of(x)
+    try:
+        size = sum(abs(float(c)) * float(norm(y, p)) for c, y in terms)
+    except OverflowError:
+        return math.inf
+    underflow = sum(abs(float(c)) + 1 for c, _ in terms) * len(x) * 2.0**-1070
+    inner: Terms = (*terms, *((Fraction(1), y) for y in getattr(x, "pieces", ()))) if deep else ()
+    own = size * (len(terms) + 3) * 2.0**-52 + underflow
+    return own + sum(abs(float(c)) * _rounding(y, p, deep) for c, y in inner)
+
+
+def _magnification(ambient: Ambient, p: Exponent) -> Fraction:
+    """A bound on the norm of the space over the plain l^p norm."""
+    if not str(ambient.kind).startswith("weighted"):
+        return Fraction(1)
+    with ball_arithmetic():
+        return above(power(max(1, *ambient.size), inverse(p)))
+
+
+def drift(x: Any, p: Exponent, ambient: Ambient) -> float:
+    """About the most that rounding has moved a sample from the member that it stands for, in Lp."""
+    if ambient.kind == "tuples":
+        return sum(drift(y, p, space) for y, space in zip(x, ambient.size, strict=True))
+    if not isinstance(x, CombinedVector):
+        return 0.0
+    return _rounding(x, p, deep=True) * round_up(_magnification(ambient, p))
+
+
+def _unrounded(x: Any) -> np.ndarray:
+    """The exact vector that x stands for, through every level of its terms and pieces."""
+    if terms := terms_of(x):
+        return np.asarray(sum(c * _unrounded(y) for c, y in terms))
+    pieces = getattr(x, "pieces", ())
+    return np.concatenate(list(map(_unrounded, pieces))) if pieces else as_fractions(x)
+
+
+def sharpened(x: Any, room: Fraction, p: Exponent, ambient: Ambient, deep: bool = False) -> Any:
+    """A combination of real vectors as exact Fractions, if its floats may be more than `room` off in Lp.
+
+    The terms count as exact, as the members of witnesses have their own room. A sample needs `deep`.
+    """
+    result: Any
+    if ambient.kind == "tuples" and (deep or isinstance(x, CombinedTuple)):
+        places = zip(x, ambient.size, strict=True)
+        result = type(x)(sharpened(y, room / len(x), p, space, deep) for y, space in places)
+        if isinstance(x, CombinedTuple):
+            result.terms = x.terms
+        return result
+    if not isinstance(x, CombinedVector) or x.dtype.kind == "c":
         return x
-    size = sum(abs(float(c)) * float(norm(y, p)) for c, y in x.terms)
-    if size * (len(x.terms) + 3) * 2.0**-52 <= room:
+    if not (deep or (x.terms and x.dtype.kind == "f")):
         return x
-    exact = sum(c * as_fractions(y) for c, y in x.terms)
-    if not room and np.array_equal(exact, as_fractions(x)):  # a multiple by a power of 2
+    if _rounding(x, p, deep) <= (room := room / _magnification(ambient, p)):
+        return x
+    exact = _unrounded(x) if deep else sum(c * as_fractions(y) for c, y in terms_of(x))
+    # A multiple by a power of 2 has no room, and seldom needs any.
+    if (deep or not room) and np.abs(exact - as_fractions(x)).sum() <= room:
         return x
     result = np.asarray(exact).view(CombinedVector)
-    result.terms, result.flags.writeable = x.terms, False
+    result.terms, result.pieces, result.flags.writeable = x.terms, x.pieces, False
     return result
 
 
@@ -97,9 +160,13 @@ def stacked(members: Sequence[Any]) -> Any:
     """Vectors as the rows of an array, which still hands out their terms; anything else as a list."""
     if not members or not all(isinstance(x, np.ndarray) and x.shape == members[0].shape for x in members):
         return list(members)
+    rows: Any = np.array(members)
+    has_integers = any(x.dtype.kind in "iu" for x in members)
+    if has_integers and rows.dtype.kind == "f" and np.abs(rows).max(initial=0) >= 2**53:
+        rows = np.array(members, object)  # floats would round a long integer
     if not any(isinstance(x, CombinedVector) for x in members):
-        return np.array(members)
-    rows = np.array(members).view(CombinedVector)
+        return rows
+    rows = rows.view(CombinedVector)
     rows._rows, rows.flags.writeable = members, False
     return rows
 

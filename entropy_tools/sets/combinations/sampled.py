@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -21,7 +21,23 @@ CLAIMED: Status = "unknown"
 _NOISE = Fraction(1, 2**44)
 
 
-def as_points(members: Any, source: str, weights: Any = None) -> "Points":
+class Draws(NamedTuple):
+    """Sampled rows. Rounding may have set two apart by `noise` times the largest entry, and by `blur` in all."""
+
+    points: "Points"
+    noise: Fraction
+    blur: Fraction = Fraction(0)
+
+
+def _noise(members: Any, rows: np.ndarray) -> Fraction:
+    given = np.asarray(members)
+    if given.dtype.kind in "fc":  # narrow floats get 16 units of their last place
+        return max(_NOISE, 16 * Fraction(float(np.finfo(given.dtype).eps)))
+    has_floats = rows.dtype == object and any(isinstance(x, float | np.floating) for x in given.flat)
+    return _NOISE if has_floats or rows.dtype.kind in "fc" else Fraction(0)
+
+
+def read_draws(members: Any, source: str, weights: Any = None) -> Draws:
     from ..points import Points
 
     listed = members if isinstance(members, np.ndarray) or hasattr(members, "to_numpy") else list(members)
@@ -29,7 +45,8 @@ def as_points(members: Any, source: str, weights: Any = None) -> "Points":
         raise TypeError(f"{source} must give vectors: for functions, give their values on a fixed grid")
     if isinstance(listed, np.ndarray) and listed.ndim > 2:
         raise ValueError(f"{source} must give flat vectors, got the shape {listed.shape[1:]}: ravel each")
-    return Points(listed, weights)
+    points = Points(listed, weights)
+    return Draws(points, _noise(listed, points.rows))
 
 
 def _step(points: "Points") -> Step:
@@ -39,11 +56,12 @@ def _step(points: "Points") -> Step:
 
 def _widened(question: Question, points: "Points") -> Question:
     """The question about the rows, with room for the rounding of a caller's floats."""
-    eps = question.eps * (1 + MARGIN)
-    if question.metric.is_norm and points.rows.dtype.kind in "fc":
+    _, noise, blur = question.space.draws
+    eps = question.eps * (1 + MARGIN) + blur
+    if question.metric.is_norm and noise:
         rows, p = points.rows, question.metric.p
         mass = rows.shape[1] if points.weights is None else points.weights.sum()
-        eps += _NOISE * Fraction(float(np.abs(rows).max())) * Fraction(float(mass) ** float(1 / p))
+        eps += noise * Fraction(np.abs(rows).max()) * Fraction(float(mass) ** float(1 / p))
     return replace(question, space=points, eps=eps)
 
 

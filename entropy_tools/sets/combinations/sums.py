@@ -12,6 +12,7 @@ from ...results import Membership, Net, Packing, Step
 from ..base import Ask, End, EntropyOrders, MetricSet, Question, Rule, rule
 from ..shapes import Shape, Shaped, shape_of, shape_of_sum
 from ..vectors.ends import carried
+from ..vectors.reading import as_floats
 from .ambient import ambient_of, shared_ambient
 from .base import Assembly, read_parts, shrunk
 from .enclosing import enclosing_radius, in_a_ball
@@ -36,6 +37,10 @@ _TRANSLATE = Step("inclusion", "The sum holds a translate of each part.", status
 _DEEPEST = 4
 
 
+def _is_factor(value: Fraction) -> bool:
+    return Fraction(1, 10**150) <= abs(value) <= 10**150
+
+
 @dataclass(frozen=True, init=False, repr=False)
 class Scaled(Assembly, Shaped):
     """The set of c x for x in `space`. For a Barron class this is not the class with the constant c C.
@@ -49,7 +54,7 @@ class Scaled(Assembly, Shaped):
 
     def __init__(self, space: MetricSet, factor: Real) -> None:
         parts = read_parts([[space]])
-        if not Fraction(1, 10**150) <= abs(exact := rational(factor, "factor")) <= 10**150:
+        if not _is_factor(exact := rational(factor, "factor")):
             raise ValueError(f"the size of factor must lie between 1e-150 and 1e150, got {brief(exact)}")
         self._join(parts, ambient_of(space), factor=exact, is_convex=space.is_convex)
 
@@ -72,8 +77,10 @@ class Scaled(Assembly, Shaped):
             return combined([(1 / self.factor, x)])
         if lists_members(x):  # the terms of a sum, or the pieces of a product
             return type(x)(map(self._divided, x))
-        row = read_row(x)
-        return row / float(self.factor) if row.dtype.kind == "c" else as_fractions(row) / self.factor
+        if (row := read_row(x)).dtype.kind != "c":
+            return as_fractions(row) / self.factor
+        # NumPy's complex division rounds twice, and so misses quotients that are floats.
+        return as_floats(as_fractions(row.view(float)) / self.factor).view(complex)
 
     def pieces(self, x: Any) -> list[Any]:
         return [x / float(self.factor) if isinstance(x, TrigPolynomial) else self._divided(x)]
@@ -193,6 +200,8 @@ def _depth(space: MetricSet) -> int:
 def _terms(space: MetricSet, factor: Fraction) -> list[MetricSet]:
     """Sets, none of them a sum, that add up to this multiple of `space`."""
     if isinstance(space, Scaled):
+        if not _is_factor(factor * space.factor):
+            return [Scaled(term, factor) for term in _terms(space, Fraction(1))]
         return _terms(space.parts[0], factor * space.factor)
     if isinstance(space, Sum):
         return [term for part in space.parts for term in _terms(part, factor)]

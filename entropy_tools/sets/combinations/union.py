@@ -12,10 +12,11 @@ from flint import arb
 from ...exact import Seed, ball_arithmetic, integer, printable, round_up
 from ...metrics import Metric
 from ...results import Check, Membership, Net, Packing, Step, Verification
-from ..base import Ask, End, EntropyOrders, Question, Rule, rule
+from ..base import Ask, End, EntropyOrders, MetricSet, Question, Rule, rule
 from .ambient import shared_ambient
 from .base import Combination, read_parts, require_triangle
 from .members import stacked
+from .origin import near_origin
 from .splits import largest_part, of_each_part
 from .witnesses import belong, included
 
@@ -55,7 +56,12 @@ class Union(Combination):
         return all(part.obeys_triangle(metric) for part in self.parts)
 
     def rules(self) -> Sequence[Rule]:
-        return (one_part, all_parts)
+        return (one_centre, one_part, all_parts)
+
+    @property
+    def leaves(self) -> list[MetricSet]:
+        """The parts, with each inner union opened."""
+        return [leaf for part in self.parts for leaf in (part.leaves if isinstance(part, Union) else [part])]
 
     def sample(self, k: int = 1, rng: Seed = 0) -> Any:
         generator = np.random.default_rng(rng)
@@ -137,6 +143,18 @@ class JoinedNets(Net):
         )
         own = Check("each part has a net of radius eps", fits, "certified")
         return Verification((*(check for net in self.nets for check in net.verify(rng).checks), own))
+
+
+def around_origin(radius: Fraction) -> End:
+    step = Step("one-centre", "Every part lies within R of the origin.", values={"R": radius})
+    return End.counted("upper", 1, step)
+
+
+@rule("external", side="upper")
+def one_centre(question: Question, ask: Ask) -> Iterator[End]:
+    eps, metric = question.eps, question.metric
+    if metric.is_norm and all(near_origin(part, eps, metric.p) for part in question.space.leaves):
+        yield around_origin(eps)
 
 
 @rule("external", "packing", side="lower")

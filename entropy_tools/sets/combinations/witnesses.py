@@ -14,11 +14,14 @@ from ..base import MetricSet, Question
 from ..vectors.norms import Exponent, inverse, power
 from ..vectors.radix import Radix
 from ..vectors.witnesses import shown_above
+from .ambient import Ambient, measured_in
 from .base import Combination
 from .members import sharpened
 
 #: A witness keeps this share clear of eps, for the rounding of a combination to floats.
 MARGIN = Fraction(1, 2**30)
+#: A fixed term moves every member alike and costs no separation, so its floats may be off by this share of eps.
+_OFFSET = Fraction(1, 2**10)
 
 
 def belong(families: Sequence[Indexed], parts: Sequence[MetricSet], metric: Metric) -> bool:
@@ -56,7 +59,11 @@ class _Assembled:
     def member(self, index: int) -> Any:
         digits = self._radix.digits(index)
         pieces = [family.member(digit) for family, digit in zip(self.families, digits, strict=True)]
-        return sharpened(self.space.assemble(pieces), self.eps * self._room, self.metric.p)
+        return sharpened(self.space.assemble(pieces), self.eps * self._room, self.metric.p, self._ambient)
+
+    @cached_property
+    def _ambient(self) -> Ambient:
+        return measured_in(self.space)
 
     @property
     def _factor(self) -> Fraction:
@@ -96,8 +103,12 @@ class OneMember(Packing):
     def count(self) -> int:
         return 1
 
+    @cached_property
+    def _exact_enough(self) -> Any:
+        return sharpened(self.point, self.eps * _OFFSET, self.metric.p, measured_in(self.space), deep=True)
+
     def member(self, index: int) -> Any:
-        return self.point
+        return self._exact_enough
 
     def derivation(self) -> Step:
         return Step("not-empty", "The set has a member.", status="proved")
@@ -143,7 +154,9 @@ class AssembledNet(_Assembled, Net):
 
     @property
     def radius(self) -> Any:
-        reach = self._reach([min(Fraction(net.radius), net.eps) for net in self.families])
+        reach = self._reach([Fraction(min(net.radius, net.eps)) for net in self.families])
+        if self._room:  # the rounding of a centre is a share of eps, however small the parts' radii are
+            reach = max(reach, reach * self._factor / self.stretch + self.eps * self._room)
         return rounded if (rounded := round_up(reach)) <= self.eps else reach
 
     def encode(self, x: Any) -> int:
