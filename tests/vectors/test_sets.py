@@ -184,6 +184,7 @@ def test_membership_is_exact():
 def test_input_as_it_is_typed():
     assert et.Ball(2, "L1") == et.Ball(2, 1) and et.Ball(2, "l_inf") == et.Ball(2, math.inf)
     assert not et.Sphere(2).contains([10**400, 0])
+    assert 7 in et.covering_number(et.Ball(2, radius=10**150), 10**150 // 2)  # the float 1e150 is smaller
     assert et.Ellipsoid([3], multiplicities=3600).contains(["1/20"] * 3600).answer == "yes"
 
 

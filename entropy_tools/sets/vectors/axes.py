@@ -24,7 +24,7 @@ class Axes:
         self.values = read_numbers(values, name)
         if not len(self.values):
             raise ValueError(f"{name} must not be empty")
-        wrong = (self.values < 0) | (self.values > 1e150) | ((self.values > 0) & (self.values < 1e-300))
+        wrong = (self.values < 0) | (self.values > 10**150) | ((self.values > 0) & (self.values < 1e-300))
         if wrong.any():
             i = int(np.argmax(wrong))
             raise ValueError(
