@@ -31,7 +31,7 @@ class PiecewisePlanner:
         ]
         of_functions = min(g.smoothness.order for g, _ in self.planners)
         of_regions = min(A.smoothness.order for _, A in self.planners)
-        #: The m whose rate is certified.
+        #: The m that the boundaries and the functions, as far as they are used, are smooth enough for.
         self.order = (
             of_regions if of_functions == order else min(of_regions, math.floor(of_functions / ratio))
         )

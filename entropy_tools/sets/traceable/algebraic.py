@@ -39,7 +39,7 @@ def by_power(polynomial: fmpq_mpoly, axis: int) -> list[fmpq_mpoly]:
 def sign_polynomials(relations: Iterable[Formula], n: int) -> tuple[list[dict[str, fmpq_mpoly]], bool]:
     """For each relation, irreducible polynomials off whose zeros it is locally constant, by their names.
 
-    The flag is True if their signs may not determine the relations, which takes a root of order 4 or 6.
+    The flag is True if their signs may not determine the relations, which takes a root of order above 3.
     """
     reader, polynomials = _Reader(n), []
     for relation in relations:
@@ -47,7 +47,7 @@ def sign_polynomials(relations: Iterable[Formula], n: int) -> tuple[list[dict[st
         for top, _ in reader.branches(minus(*relation.args)):
             reader.watch(top, relation)
         polynomials.append({name: found.project_to_context(ring(n)) for name, found in reader.found.items()})
-    return polynomials, any(order in (4, 6) for _, order in reader.roots)
+    return polynomials, any(order > 3 for _, order in reader.roots)
 
 
 class _Reader:
