@@ -175,7 +175,7 @@ class Sampling:
         )
         room = min(room, self.N // 2)
         # Stratification often beats the pilot's rate, so start below it.
-        total = min(self.expected, _PILOT_STEPS * 4)
+        total = min(self.expected, _PILOT_STEPS * 4, room)
         for _ in range(100):
             draw = Draw(planner.pieces, planner.steps(total), self.ramps, rng)
             if draw.volume <= self.allowed:
