@@ -204,3 +204,40 @@ def test_a_bound_loads_no_heavy_library():
         "assert not {'scipy', 'sympy', 'numba'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program], check=True, timeout=120)
+
+
+@pytest.mark.parametrize("unit_range", [False, True])
+@pytest.mark.parametrize("metric", ["L1", "L2", "Linf"])
+def test_a_class_of_constants_has_the_numbers_of_an_interval(unit_range, metric):
+    # With one weight no path reaches the output from an input, so only the output bias counts.
+    K, length = ReLUNetworks(2, 3, 1, "3/4", unit_range=unit_range), Fraction(3, 4 if unit_range else 2)
+    for eps in [length * Fraction(k, 100) for k in (1, 7, 25, 49, 50, 51, 99, 100, 150)]:
+        for internal in (False, True):
+            assert math.ceil(length / (2 * eps)) in et.covering_number(K, eps, metric, internal=internal)
+        assert math.ceil(length / eps) in et.packing_number(K, eps, metric)
+
+
+@pytest.mark.parametrize("depth", [1, 2, 5])
+def test_published_bound_at_other_depths(depth):
+    maps = depth + 1
+    printed = 30 * math.log(44 * maps**4 * (3 * 30) ** (maps + 1) * 1000)
+    assert ReLUNetworks(2, 20, 30, 2.5, depth).published_bound("1/1000").upper == pytest.approx(printed)
+
+
+@pytest.mark.parametrize("p", [1.5, 2, 7])
+def test_zigzag_volume_at_other_exponents(p):
+    # The family is the lines with both ends in [0, 1/2]. Their means over the two halves fill an area of 1/8.
+    K, eps, t = ReLUNetworks(1, 1, 3, depth=1), 1e-6, (np.arange(10**5) + 0.5) / 10**5
+    ball = 4 * ((1 - t**p) ** (1 / p)).mean() * (eps * 2 ** (1 / p)) ** 2
+    nats = lower_bounds.zigzag_nats(read_question(K, eps, p, "external", None, 0), 1, 1)
+    assert float(nats) == pytest.approx(math.log(1 / 8 / ball), abs=1e-5)
+
+
+@pytest.mark.parametrize("widths", [[1], [2], [4], [2, 3], [6, 1, 1], [5, 5, 2]])
+@pytest.mark.parametrize("size", [5, 11, 12, 30, 999])
+def test_the_chosen_zigzag_fits_the_class(widths, size):
+    question = read_question(ReLUNetworks(1, widths, size, 5), "1e-40", "Linf", "external", None, 0)
+    (end,) = lower_bounds.zigzags.function(question, None)
+    n, m, depth = int(end.step.values["n"]), int(end.step.values["m"]), len(widths)
+    assert n % 2 == 1 and n <= widths[0] and 1 <= m <= [*widths, 1][1]
+    assert (3 * n if depth == 1 else 2 * n + (n + 2) * m + depth - 3) <= size

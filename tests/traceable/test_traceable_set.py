@@ -369,3 +369,39 @@ def test_the_callers_precision_does_not_matter():
     with flint.ctx.workprec(10):
         assert (solve("1/25 < x^2 + y^2 < 4/25").cells, TraceableSet([DISC_WALLS]).volume().lower) == expected
         assert flint.ctx.prec == 10
+
+
+def test_the_bound_is_that_of_the_steepest_wall_wherever_it_stands():
+    steep, gentle = "sin(9*x1)/8", "sin(x1)/8"
+    for lower, upper in [(steep, gentle), (gentle, steep)]:
+        found = TraceableSet([[WHOLE, (f"{lower} - 1/4", f"{upper} + 1/4")]]).smoothness(2)
+        assert 81 / 8 <= found.bound <= 81 / 8 * 1.01
+
+
+@pytest.mark.parametrize("tolerance", [1, 0.1, 1e-2, 1e-3])
+def test_coarse_volumes_hold_where_the_truth_is_near_an_end(tolerance):
+    spike = TraceableSet([[WHOLE, (0, "exp(-10^6*(x1 - 1/5)^2)/8")]])
+    assert math.sqrt(math.pi) / 8000 in spike.volume(tolerance)
+    assert 0.5 + 1 / 52 in solve("y < 1024*x^12").volume(tolerance)
+    assert 0.4 * 0.3 + 0.6 * 0.4 in solve("(x > 0.1 and y > 0.2) or (x < 0.1 and y < -0.1)").volume(tolerance)
+
+
+def test_a_fault_that_the_checks_miss_leaves_the_volume_true(monkeypatch):
+    monkeypatch.setattr("entropy_tools.sets.traceable.cells._MOST_SPLITS", 1)  # only the centre is tried
+    assert 1 / 3 in TraceableSet([[WHOLE, (0, "8*x1^2")]]).volume(1e-3)
+    assert 9 / 64 in TraceableSet([[WHOLE, (0, "x1/2 + 1/8")]]).volume(1e-3)
+    # The second cell reaches down into the first towards both ends.
+    union = TraceableSet([[WHOLE, (-0.5, 0)], [WHOLE, ("1/16 - x1^2", "1/4")]])
+    assert 3 / 4 - 1 / 48 in union.volume(1e-3)
+
+
+@pytest.mark.parametrize(
+    ("k", "text"),
+    [
+        (4, "(sqrt(x) + (x^(1/4))^2) * (x^(1/4) - 1/2 - y) + sqrt(x)^2 > x"),
+        (3, "(4*x^(2/3) + 2*x^(1/3)*(8*x)^(1/3) + (8*x)^(2/3)) * ((8*x)^(1/3) - 1 - 2*y) + (x^(1/3))^3 > x"),
+    ],
+)
+def test_a_resultant_that_vanishes_through_a_conjugate_root(k, text):
+    # Each says y < x^(1/k) - 1/2.
+    assert 0.5 ** (1 + 1 / k) / (1 + 1 / k) in solve(text, clip=True).volume(1e-2)
