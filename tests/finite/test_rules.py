@@ -10,11 +10,10 @@ from scipy.spatial.distance import cdist
 import entropy_tools as et
 from entropy_tools.calculator.questions import read_question
 from entropy_tools.calculator.solver import Solver
-from entropy_tools.finite import scans
 from entropy_tools.finite.pairs import neighbours
 from entropy_tools.finite.programs import solve
 from entropy_tools.finite.programs.dolls import Dolls
-from entropy_tools.finite.programs.linear import relax
+from entropy_tools.finite.programs.linear import Certificate, relax
 from entropy_tools.finite.programs.reductions import pattern
 from entropy_tools.metrics import read_metric
 from tests.finite import naive
@@ -70,13 +69,13 @@ def test_the_tails_leave_room_for_an_optimum():
         assert len(dolls.search(best, 4000, np.inf)) == best >= dolls.bound
 
 
-def test_highs_gets_every_column_that_a_better_cover_may_use(monkeypatch):
-    monkeypatch.setattr(solve._Part, "_search_locally", lambda *_: time.sleep(0.001))
-    for matrix, best in map(banded_cover, range(30)):
-        part = solve._Part(matrix, 1, np.arange(matrix.shape[1]), 0)
-        part.chosen = np.arange(best + 1)
-        part._ask_highs(matrix, relax(matrix, 1, np.inf)[0], np.inf)
-        assert part.bound == part.value == best
+def test_highs_gets_every_column_that_a_better_cover_may_use():
+    """The one cover by two columns takes the first, whose cost uses up all the room above the dual value."""
+    matrix = pattern([[1, 1, 0, 0], [1, 0, 1, 0], [0, 0, 0, 1]])
+    part = solve._Part(matrix, 1, np.arange(4), 0)
+    part.chosen, part._search_locally = np.array([1, 2, 3]), lambda *_: time.sleep(0.001)
+    part._ask_highs(matrix, Certificate.check(matrix, 1, np.array([0, 0, 1])), np.inf)
+    assert (part.bound, part.chosen.tolist()) == (2, [0, 3])
 
 
 def graph(rows, metric, eps):
@@ -100,16 +99,16 @@ def test_rounded_roots_rule_out_no_pair():
     assert (near == (abs(steps[:, None] - steps) <= 1)).all()
 
 
-@pytest.mark.parametrize("metric", ["L1", "L2", "Linf"])
-def test_small_integers_rule_out_no_pair_that_straddles_a_step(metric, monkeypatch):
-    """The rows round to different integers in every place, though they are all but equal."""
-    rows = np.array([[0.5 - 2**-30], [0.5 + 2**-30]]).repeat(64, axis=1)
-    norm = et.Points(rows).distance(read_metric(metric))
-    small = np.rint(np.vstack([rows, rows])).astype(np.int16 if metric == "L2" else np.uint8)
-    monkeypatch.setattr(scans, "_quantise", lambda _: (small, 1.0))
-    key = float(naive.key(*rows, metric))
-    [[pairs]] = scans._scan_quantised(norm, lambda: key, lambda *pairs: np.ravel(pairs).tolist())
-    assert pairs == [0, 1]
+def test_terms_that_underflow_still_count():
+    assert not graph([[1, 1], [0, 0], [1e-165, 0]], "L2", 1e-170)[1, 2]
+    assert not graph([[0, 0], [1e300, 1e-30]], "1/64", 1.0001e300)[0, 1]  # the distance is 1.0004e300
+
+
+def test_a_divergence_that_cancels_in_floats():
+    """From (1/2 + t, 1/2 - t) to (1/2, 1/2) it is about 2 t**2."""
+    for t in 2.0 ** -np.arange(24, 34):
+        rows = [[0.5 + t, 0.5 - t], [0.5, 0.5]]
+        assert [graph(rows, "kl", factor * t)[0, 1] for factor in (1.414, 1.415)] == [False, True]
 
 
 @pytest.mark.parametrize("columns", [3, 12, 40])
