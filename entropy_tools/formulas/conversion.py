@@ -9,6 +9,7 @@ from typing import Any
 
 import sympy as sp
 
+from ..exact import rational
 from .tree import FUNCTIONS, Formula, FormulaError, node, number, quote
 
 MOST_NODES = 4000
@@ -70,6 +71,8 @@ def from_sympy(source: Any) -> Formula:
                 raise FormulaError(f"it has a number of more than {MOST_BITS} bits")
             return number(Fraction(int(e.numerator), int(e.denominator)))
         if isinstance(e, numbers.Real | sp.Float | Decimal):
+            if e == e and float(e) != e:  # it has digits that a float would lose
+                return convert(rational(str(e), "a number"), level)
             return number((_exponent if in_exponent else simplest_fraction)(float(e)))
         if not isinstance(e, sp.Basic):
             raise TypeError(f"expected a string or a SymPy expression, got {type(e).__name__}")

@@ -113,7 +113,7 @@ class Formula:
         >>> [(str(part), str(needs)) for part, needs in parse("1/(1/x)").requirements()]
         [('1/x', 'x != 0'), ('1/(1/x)', '1/x != 0')]
         """
-        if self.op == "sum":
+        if self.op in ("sum", "forall"):
             term, _, first, last = self.args
             open_ends = (end for end in (first, last) if end.op != "number" or end.value.denominator != 1)
             ends = [(self, node("integer", end)) for end in open_ends]

@@ -51,6 +51,15 @@ class Side:
     def at(self, end: Node) -> "Side":
         return Side(end, end, False, False, self.whole)
 
+    def some_point(self, graph: Graph) -> Node:
+        """A closed end if there is one. An open end will not do, since a formula may have no value there."""
+        for end in (self.low, self.high):
+            if end and not self.excludes(end):
+                return end
+        if self.low and self.high:
+            return graph.divide(graph.add(self.low, self.high), graph.number(2))
+        return graph.add(self.low or self.high or graph.one, graph.number(1 if self.low else -1))
+
     def interval(self) -> Interval:
         return constant(self.low)[0] if self.low else BOTTOM, constant(self.high)[1] if self.high else TOP
 

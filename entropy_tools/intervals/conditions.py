@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..formulas.tree import Formula, node, number
+from ..formulas.tree import CONNECTIVES, Formula, node, number
 
 _ZERO = number(0)
 
@@ -27,6 +27,25 @@ def _overlapping(need: Formula, part: Formula) -> Formula:
         node("and", node(">=", base, _ZERO), fine_at_zero),
         node("and", node("integer", power), node("or", fine_at_zero, node("!=", base, _ZERO))),
     )
+
+
+def preconditions(hypothesis: Formula) -> list[Formula]:
+    """What a point must meet beside the hypothesis. A relation counts only where it has a value.
+
+    That is asked of each relation apart, so x = 0 meets "x == 0 or 1/x > 2".
+    """
+    needs = [need for _, need in requirements(hypothesis)]
+    return [_with_values(hypothesis, True)] if needs and hypothesis.op in CONNECTIVES else needs
+
+
+def _with_values(statement: Formula, holds: bool) -> Formula:
+    """That the statement is true, or else false, through relations that have values."""
+    op = statement.op
+    if op not in CONNECTIVES:
+        return node("and", *preconditions(statement), statement if holds else node("not", statement))
+    denies_first = op in ("not", "implies")
+    parts = (_with_values(x, holds != (denies_first and i == 0)) for i, x in enumerate(statement.args))
+    return node("and" if (op == "and") == holds else "or", *parts)
 
 
 def smoothness(formula: Formula, name: str) -> Iterator[tuple[Formula, Formula]]:

@@ -10,7 +10,7 @@ from ..formulas.evaluation import fraction
 from ..formulas.tree import Formula
 from .arithmetic import ZERO, is_bounded
 from .boxes import Box, Side, cut_of, values_on
-from .conditions import requirements
+from .conditions import preconditions, requirements
 from .evaluation import Values, constant
 from .graph import Graph
 from .identities import Identities
@@ -34,8 +34,7 @@ class Domain:
         names = sorted(claim.names.union(*(hypothesis.names for hypothesis in hypotheses)))
         self.box: Box = {name: Side(whole=name in integers) for name in names}
         self.is_empty = False
-        # A hypothesis is met only where it has a value.
-        given = [part for h in hypotheses for part in (*(need for _, need in requirements(h)), h)]
+        given = [part for h in hypotheses for part in (*preconditions(h), h)]
         with ball_arithmetic():
             for _ in names or [""]:
                 crossing = [part for part in given if not self._narrow(g.read(part))]

@@ -150,12 +150,12 @@ class Graph(Polynomials):
                 else bound.get(formula.value) or self.name(formula.value)
             )
         if op in ("sum", "forall"):
-            # No user's name has a space, so nothing that is substituted later can be captured.
+            # No user's name has a space, and `bound` grows even where an index hides another of its name.
+            # So nothing that is substituted later can be captured.
             index = f"index {len(bound)}"
-            while any(index in other.names for other in bound.values()):
-                index += "'"
             self.integers.add(index)
-            term = self.read(formula.args[0], {**bound, formula.args[1].value: self.name(index)})
+            inner = dict.fromkeys((index, formula.args[1].value), self.name(index))
+            term = self.read(formula.args[0], {**bound, **inner})
             return self.apply(op, term, *(self.read(end, bound) for end in formula.args[2:]), data=index)
         if op in ("and", "or", "implies", "not", "true", "false"):
             signs = [holds != (op in ("not", "implies") and i == 0) for i in range(len(formula.args))]

@@ -64,8 +64,8 @@ class Cell:
 
     @cached_property
     def centre(self) -> dict[str, Node]:
-        """A point of the closed box."""
-        return {x: self.cuts[x] or side.low or side.high or self.graph.zero for x, side in self.box.items()}
+        """A point of the box."""
+        return {x: self.cuts[x] or side.some_point(self.graph) for x, side in self.box.items()}
 
     @cached_property
     def at_centre(self) -> Values:

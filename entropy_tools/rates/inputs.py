@@ -18,6 +18,8 @@ Several: TypeAlias = Any
 
 MOST_INPUTS = 64
 SPELLINGS = {"eps": ("eps", "epsilon", "varepsilon", r"\epsilon", r"\varepsilon", "ε", "ϵ"), "n": ("n",)}
+#: Where one of these is a parameter, the other spells the function.
+_GAMMAS = {"gamma": "Gamma", "Gamma": "gamma"}
 
 
 @dataclass(frozen=True)
@@ -134,8 +136,8 @@ class Inputs:
         self.own: dict[str, Any] = {}
         assumed += self._adopt_symbols([*self.formulas.values(), *assumed, *declared])
         self.assume = tuple(dict.fromkeys(part for statement in assumed for part in _conjuncts(statement)))
-        if "gamma" in self.names | self.described:
-            _refuse_gamma_function([*self.formulas.values(), *assumed])
+        for name in _GAMMAS.keys() & (self.names | self.described):
+            _refuse_gamma_function(name, [*self.formulas.values(), *assumed])
 
     def _tracked(self, asked: frozenset[str]) -> frozenset[str]:
         if hidden := self.fixed & asked:
@@ -171,10 +173,10 @@ def _with_assumed_constants(free: set[str], given: Iterable[Source]) -> set[str]
     return free
 
 
-def _refuse_gamma_function(formulas: Iterable[Formula]) -> None:
+def _refuse_gamma_function(name: str, formulas: Iterable[Formula]) -> None:
     for part in (part for formula in formulas for part in formula.walk()):
-        if part.op == "gamma" and part.text.startswith(("gamma", "\N{GREEK SMALL LETTER GAMMA}")):
+        if part.op == "gamma" and part.text.replace("\N{GREEK SMALL LETTER GAMMA}", "gamma").startswith(name):
             raise FormulaError(
-                f"gamma is a parameter here, so {part.quoted} is ambiguous: "
-                "write * for a product, or Gamma for the function"
+                f"{name} is a parameter here, so {part.quoted} is ambiguous: "
+                f"write * for a product, or {_GAMMAS[name]} for the function"
             )
