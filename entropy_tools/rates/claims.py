@@ -18,7 +18,7 @@ from .inputs import Several, Source, read_name
 from .points import find_point
 from .problem import Problem
 from .queries import Solver
-from .regimes import Regime
+from .regimes import NoAnswer, Regime
 from .remarks import Argument
 from .smt import Theory
 from .solution import Solution
@@ -198,5 +198,7 @@ def holds_when(
         return (regime.holds(formula),)
 
     solution = Solution(problem, derive, name and problem.symbols[name.value])
+    if undecided := [leaf.failure for leaf in solution.failed if not leaf.is_undefined]:
+        raise NoAnswer(undecided[0])
     expr = solution.condition([leaf for leaf in solution.solved if leaf.value[0]])
     return Range(expr, solution.derivation(f"{formula} holds exactly where ", expr, "."))

@@ -6,7 +6,7 @@ from itertools import islice, product
 
 import sympy as sp
 
-from ..formulas.tree import quote
+from ..formulas.tree import Formula, quote
 from .exponents import Expr, normal
 from .growth import ONE, Order, X, direction, index, scale
 from .inversion import DUMMY, compose, inverse, is_rich, sharp_inverse
@@ -89,7 +89,7 @@ def _meeting(frame: Frame, down: Term, up: Term) -> tuple[Expr, Expr]:
         if None not in (index(frame.regime, down.order), index(frame.regime, up.order)):
             point = frame.total([point])
     elif ratio.has(*frame.tracked):
-        raise OutOfRange(f"{quote(str(ratio))} does not tend to infinity")
+        raise NoAnswer(f"{quote(str(ratio))} does not tend to infinity")
     frame.confirm((down, up), point)
     return frame.total([value]), point
 
@@ -114,7 +114,7 @@ def minimum(frame: Frame, terms: Sequence[Term]) -> tuple[Expr, list[list[Expr]]
     return frame.total(values), rows
 
 
-def _minimum_at_end(frame: Frame, parts: Sequence[Expr]) -> tuple[Expr, Expr]:
+def _minimum_at_end(frame: Frame, parts: Sequence[Expr]) -> tuple[Expr, Expr, bool]:
     """The least of the minima of the branches."""
     choices = list(
         islice(product(*(frame.branches(frame.regime.resolved(x)) for x in parts)), MOST_BRANCHES + 1)
@@ -127,7 +127,8 @@ def _minimum_at_end(frame: Frame, parts: Sequence[Expr]) -> tuple[Expr, Expr]:
     return best
 
 
-def _minimum_of_branch(frame: Frame, parts: Sequence[Expr]) -> tuple[Expr, Expr]:
+def _minimum_of_branch(frame: Frame, parts: Sequence[Expr]) -> tuple[Expr, Expr, bool]:
+    """The order of the least sum, an x that attains it, and whether a constant x does so too."""
     regime = frame.regime
 
     def has_power(term: Term) -> bool:
@@ -143,27 +144,45 @@ def _minimum_of_branch(frame: Frame, parts: Sequence[Expr]) -> tuple[Expr, Expr]
         rows = [[_meeting(frame, term, Term(value, ONE))[1]] for term in falling]
     point = _extreme(frame, [_extreme(frame, row, -1) for row in rows] or [sp.S.One], 1)
     frame.confirm(terms, point)
-    return value, point
+    return value, point, point == 1 or _is_level(frame, terms)
+
+
+def _is_level(frame: Frame, terms: Sequence[Term]) -> bool:
+    """Whether a term that neither rises nor falls has the largest weight."""
+    flat = [term.weight for term in terms if not direction(frame.regime, term.order)]
+    weights = sp.Add(*(term.weight for term in terms))
+    return bool(flat) and not direction(frame.regime, frame.order(weights) / frame.order(sp.Add(*flat)))
 
 
 def _check_range(regime: Regime, free: Expr, small: bool) -> None:
     if small and free.name in regime.problem.integers:
         raise OutOfRange(f"{free} is whole, so it cannot tend to 0")
+    if not regime.problem.is_known_at(free.name, small):
+        raise OutOfRange(f"an earlier result holds only as {free} tends to {'infinity' if small else 0}")
     check_limits(regime, {free.name: small})
 
 
-def _check_constraints(frame: Frame, point: Expr) -> None:
+def _check_constraints(frame: Frame, point: Expr, constraints: Sequence[Formula]) -> None:
     """A minimiser that meets the constraints also minimises under them."""
     regime = frame.regime
 
     def sign(e: Expr) -> int:
         return regime.sign(leading_term(regime, e.xreplace({frame.inner: point}), frame.outer)[0])
 
-    for statement in regime.problem.constraints:
-        if frame.outer.name not in statement.names or not regime.holds(statement, sign):
+    others = regime.problem.limits.keys() - {frame.inner.name, frame.outer.name}
+    for statement in constraints:
+        if statement.names & others or not regime.holds(statement, sign):
             raise NoAnswer(f"the minimiser {frame.inner} = {point} breaks the assumption {statement.quoted}")
-        if frame.tracked:
-            regime.note("hypothesis", "The minimiser {} meets the assumptions on {}.", point, frame.inner)
+    # A range such as N <= d is not that of a constant N, if the constants must be free of d.
+    moving = [
+        s for s in regime.problem.assume if frame.inner.name in s.names and s.names & regime.problem.track
+    ]
+    if moving and not point.has(frame.outer):
+        raise NoAnswer(
+            f"the minimum may lie where {moving[0].quoted} ends, which moves with a tracked parameter"
+        )
+    if frame.tracked and (moving or constraints):
+        regime.note("hypothesis", "The minimiser {} meets the assumptions on {}.", point, frame.inner)
 
 
 def _unit(parts: Sequence[Expr], free: Expr, n: Expr) -> Expr:
@@ -196,9 +215,9 @@ def least_sum(regime: Regime, parts: Sequence[Expr], free: Expr, n: Expr) -> tup
         try:
             if unit == 1:
                 _check_range(regime, free, small)
-            value, point = _minimum_at_end(frame, parts)
+            value, point, at_constant = _minimum_at_end(frame, parts)
             found.append((value, frame.back(point) * unit, small, regime.notes[start:]))
-            if point != 1:
+            if not at_constant or (small and point != 1):
                 found, failures = found[-1:], []
                 break
         except NoAnswer as failure:
@@ -209,8 +228,11 @@ def least_sum(regime: Regime, parts: Sequence[Expr], free: Expr, n: Expr) -> tup
     if unsolved or not found:
         raise (unsolved or failures)[0]
     value, point, small, regime.notes[start:] = found[0]
+    statements = regime.problem.constraints
     if unit != 1:
-        small = direction(regime, frame.order(point)) < 0
-        _check_range(regime, free, small)
-    _check_constraints(frame, point)
+        way = direction(regime, frame.order(point))
+        _check_range(regime, free, small := way < 0)
+        if not way:  # in these units the value of a constant matters
+            statements = [s for s in regime.problem.assume if free.name in s.names]
+    _check_constraints(frame, point, statements)
     return value, point, -1 if small else 1

@@ -74,8 +74,7 @@ class Problem(Inputs):
                     f"the input has no {default}. If {quote(suspects[0])} is the variable, pass "
                     f"{keyword}={quote(suspects[0])}; if it is a constant, pass {keyword}={default!r}"
                 )
-        if name in self.limits or name in self.track:
-            raise ValueError(f"{quote(name)} cannot play two parts: give one of them another name")
+        self._require_free(name, small)
         if (
             name not in self.own
             and name not in self.names
@@ -84,6 +83,27 @@ class Problem(Inputs):
             self.own[name] = sp.Symbol(name, positive=True)
         self.limits[name] = small
         return sp.Symbol(name, positive=True)
+
+    def _require_free(self, name: str, small: bool | None) -> None:
+        """A name that already has a part in the call, or in an earlier result, cannot tend to this limit."""
+        if name in self.fixed:
+            raise ValueError(
+                f"{quote(name)} cannot vary, since the constants of an earlier result may depend on it: "
+                "track it there and pass that result's .expr, or give one of the two another name"
+            )
+        if name in self.track:
+            raise ValueError(
+                f"{quote(name)} cannot play two parts: give one of them another name, or pass the .expr "
+                "of an earlier result that tracks it"
+            )
+        if name in self.limits:
+            raise ValueError(f"{quote(name)} cannot play two parts: give one of them another name")
+        if small is not None and not self.is_known_at(name, small):
+            raise ValueError(f"an earlier result holds only as {name} tends to {'infinity' if small else 0}")
+
+    def is_known_at(self, name: str, small: bool) -> bool:
+        """Whether every earlier result in this variable is about this limit."""
+        return all(s.small == small for s in self.earlier if s.variable.name == name)
 
     def _suspects(self, default: str) -> list[str]:
         """The names that may stand for the missing variable. Only an entropy can well be constant."""

@@ -1,7 +1,7 @@
 """The result of the calculus: an order of growth, case by case, that can be combined and tested."""
 
 from collections.abc import Callable, Mapping, Sequence, Set
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
@@ -12,7 +12,7 @@ from ..formulas.evaluation import truth
 from ..formulas.parsing import parse_expression
 from ..formulas.tree import Formula, named, node, quote
 from ..results.questions import remembered
-from .derivation import Derivation, Derived, Line
+from .derivation import Derivation, Derived
 from .exponents import Expr
 from .growth import direction, index
 from .inputs import Setting, Several, Source, read_name
@@ -89,8 +89,13 @@ class Rate(Derived):
         if len({(s.variable.name, s.small) for s in problem.earlier}) > 1:
             raise ValueError("the two rates are in different variables")
         x = problem.limit(None, "eps" if self.setting.small else "n", small=self.setting.small)
-        if op == "^" and x.name in problem.formulas["the other operand"].names:
-            raise ValueError(f"a rate is known up to a constant, so its exponent cannot depend on {x}")
+        if op == "^":
+            exponent = problem.formulas["the other operand"]
+            if x.name in exponent.names or len(problem.earlier) > 1:
+                raise ValueError(
+                    f"a rate is known up to a constant, so its exponent cannot depend on {x} or be a rate"
+                )
+            problem.track -= exponent.names  # the hidden constant is raised to that power too
         formula = node(op, *list(problem.formulas.values())[:: -1 if swap else 1])
         e, operands = to_sympy(formula, problem.symbols), problem.expressions()
         return _order(problem, x, e, positive=operands if op in ("+", "min") else ())
@@ -123,9 +128,13 @@ class Rate(Derived):
         if not isinstance(inner, Rate):
             raise TypeError(f"compose takes a rate, such as order('n**2'), not {type(inner).__name__}")
         problem = Problem({"the inner rate": inner, "the rate": self}, (), ())
+        problem.earlier = [inner.setting]
         x = problem.limit(inner.setting.variable, "n", small=inner.setting.small)
         slot, small = sp.Dummy(self.setting.variable.name, positive=True), self.setting.small
         outer = to_sympy(problem.formulas["the rate"], {**problem.symbols, slot.name: slot})
+        # The variable of this rate is gone, and must not pass for a parameter.
+        problem.formulas["the rate"] = problem.formulas["the rate"].with_value(slot.name, named(x.name))
+        problem.names = frozenset().union(*(formula.names for formula in problem.formulas.values()))
         argument = problem.expression("the inner rate")
 
         def guard(regime: Regime) -> None:
@@ -186,13 +195,6 @@ class RateBounds(Derived):
     lower: Rate
     upper: Rate
     derivation: Derivation
-
-    def __post_init__(self) -> None:
-        # Saved results name both ends even where they agree, and must read as fresh ones do.
-        match self.derivation.conclusion.parts:
-            case (str(head), low, " and ", high, ".") if low == high:
-                line = Line("regimes", (head.replace("lies between the orders", "has the order"), low, "."))
-                object.__setattr__(self, "derivation", replace(self.derivation, conclusion=line))
 
     @property
     def lower_and_upper(self) -> tuple[Rate, Rate]:

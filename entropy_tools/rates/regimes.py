@@ -27,6 +27,10 @@ class OutOfRange(NoAnswer):
     """The input has no positive value near this limit, or the assumptions rule the limit out."""
 
 
+class Undefined(NoAnswer):
+    """A part of the input has no value in this regime."""
+
+
 @lru_cache(maxsize=4096)
 def sign_statement(factor: Expr, signs: frozenset[int]) -> Formula:
     return node(RELATION_OF[signs], from_sympy(factor), number(0))
@@ -160,6 +164,7 @@ class Leaf:
     regime: Regime
     value: Any
     failure: str = ""
+    is_undefined: bool = False
 
 
 class Search:
@@ -198,7 +203,7 @@ class Search:
                 self._check_defined(regime)
                 leaves.append(Leaf(regime, derive(regime)))
             except NoAnswer as failure:
-                leaves.append(Leaf(regime, None, str(failure)))
+                leaves.append(Leaf(regime, None, str(failure), isinstance(failure, Undefined)))
         return leaves
 
     def _constant_needs(self, formula: Formula) -> Iterator[tuple[Formula, Formula]]:
@@ -214,4 +219,4 @@ class Search:
     def _check_defined(self, regime: Regime) -> None:
         for part, needs in self._needs:
             if not regime.holds(needs):
-                raise NoAnswer(f"{part.quoted} has no value")
+                raise Undefined(f"{part.quoted} has no value")

@@ -8,6 +8,8 @@ import sympy as sp
 
 import entropy_tools as et
 from entropy_tools import rates
+from entropy_tools.intervals import Expression
+from entropy_tools.rates.smt import Theory
 from tests.rates.problems import Smooth
 
 n, x = sp.symbols("n x")
@@ -102,6 +104,7 @@ def test_further_kinds(call, expected):
         ("log(binomial(n, floor(sqrt(n))))", "sqrt(n) log(n)"),
         ("min(n, ceil(n + 1/2))", "n"),
         ("ceil(1/n)", "1"),
+        ("gamma(n)", "(n/e)^n/sqrt(n)"),
     ],
 )
 def test_equal_orders(a, b):
@@ -166,6 +169,17 @@ def test_hypotheses_and_caveats_have_no_status():
             assert "hypothesis, proved" not in text and "caveat, proved" not in text
 
 
+def test_the_slack_is_added_to_no_power_below_that_of_one_over_n():
+    rate = rates.hinge_erm("exp(-N)", "N log(N/eps)", slack="1/12")
+    assert rate.expr == n ** sp.Rational(-11, 12)
+
+
+def test_an_entropy_integral_between_every_logarithm_and_every_power():
+    """With t = log(1/eps) the integrand is exp(t^(1/3)), whose integral is near 3 t^(2/3) times that."""
+    bound = rates.dudley("eps^(-2) exp(2 log(1/eps)^(1/3))")
+    assert rates.compare(bound, "log(n)^(2/3) exp((log(n)/2)^(1/3))/sqrt(n)").relation == "~"
+
+
 def test_the_slack_may_be_a_number():
     assert rates.hinge_erm("N^(-1/2)", "N log(N/eps)", slack="1/12").expr == n ** sp.Rational(-1, 4)
 
@@ -199,3 +213,101 @@ def test_a_counterexample_does_not_depend_on_earlier_calls():
     """A saved verdict is confirmed by finding its counterexample again."""
     points = [rates.prove("n^a n^b <= n", assume="n > 0, a + b <= 1").counterexample for _ in range(4)]
     assert points[0] and points == points[:1] * 4
+
+
+def test_a_claim_that_cannot_be_decided_is_not_said_to_hold_nowhere():
+    with pytest.raises(rates.NoAnswer, match="sum"):
+        rates.holds_when("sum(1/k, (k, 1, 3)) < x")
+    assert rates.holds_when("1/x > 0").expr == (x > 0)
+
+
+def test_a_power_of_a_rate_raises_its_hidden_constant():
+    rate = rates.fixed_point("k/eps", assume="k >= 1", track="k")
+    assert (rate**2).setting.track == {"k"} and not (rate ** "k").setting.track
+    with pytest.raises(ValueError, match="exponent"):
+        rates.order("n") ** rates.order("3")
+
+
+@pytest.mark.parametrize(
+    "terms", [["exp(-exp(N))", "N/n"], ["1/N", "exp(exp(N^2))/n"], ["exp(-N^2/3)", "N/n"], ["1/N", "8^N/n"]]
+)
+def test_the_minimiser_beside_a_steep_term_attains_the_rate(terms):
+    best = rates.balance(terms, assume="N >= 1")
+    at_argmin = [term.replace("N", f"({best.argmin})") for term in terms]
+    assert sorted(rates.compare(term, best.expr).relation for term in at_argmin) == ["<<", "~"]
+
+
+def test_a_steep_term_that_no_logarithm_turns_into_a_power_is_refused():
+    """Halving log m = log(N)^2 would move N by more than a constant factor."""
+    with pytest.raises(rates.NoAnswer, match="too far"):
+        rates.balance(["exp(-exp(log(N)^2))", "N/n"], assume="N >= 1")
+
+
+def test_a_parameter_that_an_earlier_result_hides_cannot_become_a_variable():
+    entropy = {"entropy": "N log(1/eps)", "assume": "N >= 1"}
+    with pytest.raises(ValueError, match="'N' cannot vary"):
+        rates.balance(["1/N", rates.dudley(**entropy)])
+    assert rates.balance(["1/N", rates.dudley(**entropy, track="N").expr]).expr == n ** sp.Rational(-1, 3)
+    with pytest.raises(ValueError, match="'n' cannot vary"):
+        rates.fixed_point(rates.order("1/eps") * "log(n)")
+
+
+def test_an_earlier_result_is_used_near_its_own_limit_only():
+    with pytest.raises(ValueError, match="holds only as n tends to infinity"):
+        rates.order(rates.order("n + 1/n"), to=0)
+    large = rates.order("1/N + 1/N^3", variable="N")
+    assert rates.balance([large, "n N"], n="n").argmin == 1
+
+
+def test_the_variable_of_an_outer_rate_is_no_parameter_of_a_composition():
+    entropy, eps = rates.order("n log(n)").compose(rates.order("1/eps")), sp.Symbol("eps")
+    assert entropy.expr == sp.log(1 / eps) / eps
+    assert rates.compare(rates.fixed_point(entropy), "(log(n)/n)^(1/3)").relation == "~"
+    small = rates.order("h", variable="h", to=0)
+    assert small.compose(rates.order("1/h", variable="h")).expr == 1 / sp.Symbol("h")
+
+
+@pytest.mark.parametrize(
+    "function",
+    ["log({})", "exp({})", "{}^a", "a^{}", "gamma({})", "({})!", "binomial({}, a)", "cosh({})", "tanh({})"],
+)
+def test_the_facts_that_guard_a_function_admit_its_true_values(function):
+    """z3 must find it possible that two uses of the function take their true values, to nine digits."""
+    for u, v, a in [(1.46, 0.5, 0.5), (0.46, 3, 0.25), (0.99, 1.01, 2), (-2, -0.5, 3), (-0.01, 2.5, 1.5)]:
+        statements = [f"u == {u}", f"v == {v}", f"a == {a}"]
+        for name, at in (("u", u), ("v", v)):
+            found = Expression(function.format(name)).enclose({name: at, "a": a})
+            if found.defined:
+                statements.append(f"{found.lower - 1e-9} < {function.format(name)} < {found.upper + 1e-9}")
+        assert Theory(()).is_possible(map(rates.parse, statements)), statements
+
+
+def test_the_minimiser_beside_a_steep_term_has_its_constant():
+    argmin = rates.balance(["exp(-N^4 log(N))", "N/n"], assume="N >= 1").argmin
+    size = argmin.subs(n, sp.exp(10**100)).evalf()
+    assert 1.9 < size**4 * sp.log(size) / 10**100 < 2.1
+
+
+@pytest.mark.parametrize(
+    "terms, options, expected",
+    [
+        (["min(1, N^2)", "1/(n N)", "N/n^3"], {}, "n^(-2/3)"),
+        (["exp(-n/N)", "1/N", "N/n^3"], {"integers": "N"}, "log(n)/n"),
+    ],
+)
+def test_a_term_that_levels_off_does_not_hide_a_minimum_among_the_small_values(terms, options, expected):
+    assert rates.compare(rates.balance(terms, **options), expected).relation == "~"
+
+
+@pytest.mark.parametrize(
+    "terms, assume, track, message",
+    [
+        (["d/N", "1 + N", "1/n"], "d >= 1", "d", "does not tend"),  # sqrt(d), at N = sqrt(d)
+        (["N", "d/n"], "N >= d >= 1", "d", "moves with"),  # d, at N = d
+        (["1/N", "d/n"], "N <= d, d >= 1", "d", "moves with"),  # 1/d + d/n, at N = d
+        (["exp(n N)", "exp(n)/N"], "N >= 2", (), "breaks the assumption"),  # exp(2n), at N = 2
+    ],
+)
+def test_a_minimum_is_not_put_at_a_constant_that_will_not_do(terms, assume, track, message):
+    with pytest.raises(rates.NoAnswer, match=message):
+        rates.balance(terms, assume=assume, track=track)
