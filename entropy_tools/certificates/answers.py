@@ -7,7 +7,8 @@ from ..rates.verdict import Verdict
 from .agreement import same
 from .calls import answered, written
 from .counterexamples import refutation
-from .findings import REWORDED, Finding, Report, harmless, misreading
+from .findings import Finding, Report, harmless, misreading
+from .wording import check_words
 
 
 def words_of(result: Any) -> str:
@@ -27,10 +28,6 @@ def _content(result: Any) -> Any:
     return type(result).__name__, fields, ends
 
 
-def _hypotheses(result: Any) -> int:
-    return len(Argument.of(result.reason).remarks("Hypothesis"))
-
-
 def check_answer(saved: Any) -> Report:
     def doubted(text: str) -> Report:
         return Report(words_of(saved), (Finding("not confirmed", text),))
@@ -46,10 +43,8 @@ def check_answer(saved: Any) -> Report:
     fresh = answered(saved.question) if tried is None else tried
     if not same(_content(saved), _content(fresh)):
         return doubted(f"{call} gives another answer: {fresh!r}")
-    if _hypotheses(saved) < _hypotheses(fresh):
-        return doubted(f"{call} needs a hypothesis that the file leaves out: {words_of(fresh)}")
     if getattr(fresh, "status", "proved") in ("unknown", "tested"):
         return doubted(f"{call} leaves the claim undecided, as the file says")
     how = "gives the same answer" if tried is None else "is refuted by the saved point"
     found = Finding("confirmed", f"{call} {how}, under the hypotheses above")
-    return Report(words_of(fresh), (found,) if words_of(saved) == words_of(fresh) else (found, REWORDED))
+    return Report(words_of(fresh), (found, *check_words(words_of(saved), words_of(fresh))))

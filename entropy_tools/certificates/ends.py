@@ -13,7 +13,8 @@ from . import forms
 from .agreement import same
 from .calls import answered, name_of, written
 from .families import check_family
-from .findings import REWORDED, Finding, Report, misreading, without_status
+from .findings import Finding, Report, misreading, without_status
+from .wording import check_words
 
 
 def _derived(saved: Sequence[Bounds], seconds: Real) -> Sequence[Bounds]:
@@ -100,7 +101,7 @@ def _has_witness(saved: Bounds, fresh: Bounds) -> bool:
 
 
 def check_call(saved: Bounds) -> Report:
-    """The claim is that of the saved ends about the quantity of the call, whatever the file calls it."""
+    """The claim is that of the saved ends about the quantity of the call."""
 
     def doubted(text: str) -> Report:
         return Report(without_status(saved), (Finding("not confirmed", text),))
@@ -115,9 +116,11 @@ def check_call(saved: Bounds) -> Report:
     claim = replace(saved, quantity=fresh.quantity)
     proved = _tried(claim, "lower", fresh), _tried(claim, "upper", fresh)
     ends = (_check_end(saved, side, proved, "holds when it is tried", fresh) for side in ("lower", "upper"))
-    findings = [Finding("confirmed", f"{call} bounds this quantity"), *ends]
-    if saved.quantity != fresh.quantity and all(x.outcome == "confirmed" for x in findings):
-        findings.append(REWORDED)
+    findings = [
+        Finding("confirmed", f"{call} bounds this quantity"),
+        *ends,
+        *check_words(saved.quantity, fresh.quantity),
+    ]
     return Report(without_status(claim), tuple(findings))
 
 

@@ -28,11 +28,6 @@ class Finding:
     text: str
 
 
-REWORDED = Finding(
-    "confirmed", "the claim as it is worded above. The file has other words, which are not checked"
-)
-
-
 @dataclass(frozen=True, repr=False)
 class Report:
     """`outcome` is the worst of the findings. "not confirmed" does not say that the claim is false."""

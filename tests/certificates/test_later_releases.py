@@ -30,12 +30,17 @@ def report(tmp_path):
 def test_the_quantity_in_a_report_comes_from_the_call(name, report):
     bounds = CALLED_BOUNDS[name]()
     honest, renamed = report(bounds), report(bounds, quantity="something else")
-    assert renamed.ok and renamed.claim == honest.claim and "something else" not in repr(renamed)
+    assert (
+        honest.ok
+        and not renamed.ok
+        and renamed.claim == honest.claim
+        and "something else" not in repr(renamed)
+    )
     assert "other words" in repr(renamed) and "other words" not in repr(honest)
 
 
 @pytest.mark.parametrize("name", CALLS)
-def test_no_sentence_of_a_file_reaches_a_confirmed_report(name, tmp_path):
+def test_no_sentence_of_a_file_is_confirmed_or_reaches_the_report(name, tmp_path):
     def reword(entries):
         for entry in entries:
             if entry["type"] in ("step", "argument"):
@@ -46,14 +51,14 @@ def test_no_sentence_of_a_file_reaches_a_confirmed_report(name, tmp_path):
     et.save(CALLS[name](), path := tmp_path / "result.json")
     honest = verify(path)
     found = verify(rewrite(path, reword))
-    assert found.ok and found.claim == honest.claim and "FALSE" not in repr(found)
+    assert honest.ok and not found.ok and found.claim == honest.claim and "FALSE" not in repr(found)
     assert "other words" in repr(found) and "other words" not in repr(honest)
 
 
 @pytest.mark.parametrize("name", ["verdict-proved", "verdict-refuted"])
 def test_a_hypothesis_cannot_be_left_out(name, report):
     verdict = CALLS[name]()()
-    assert "leaves out" in repr(report(verdict, reason=replace(verdict.reason, parents=())))
+    assert report(verdict) and not report(verdict, reason=replace(verdict.reason, parents=()))
 
 
 def refuted(how):
