@@ -15,6 +15,7 @@ def entropy_rate(space: MetricSet, metric: MetricLike | None = None) -> RateBoun
 
     Guarantee: ``c * lower.expr <= entropy <= C * upper.expr`` for small eps, with constants that depend on
     the set. The result, or either end, can be passed to `yang_barron`, `fixed_point` and `dudley`.
+    In KL, where packings can be infinite, the orders are those of covering with centres anywhere.
 
     >>> import sympy, entropy_tools as et
     >>> et.entropy_rate(et.Barron(sympy.Symbol("d")), "L1").lower.expr

@@ -405,3 +405,10 @@ def test_a_fault_that_the_checks_miss_leaves_the_volume_true(monkeypatch):
 def test_a_resultant_that_vanishes_through_a_conjugate_root(k, text):
     # Each says y < x^(1/k) - 1/2.
     assert 0.5 ** (1 + 1 / k) / (1 + 1 / k) in solve(text, clip=True).volume(1e-2)
+
+
+def test_a_hidden_zero_under_a_high_root_is_refused():
+    zero = "sqrt(sqrt(x + 1)^2 - x - 1)"
+    assert 0.5 in TraceableSet.from_inequalities(f"y < {zero}").volume()
+    with pytest.raises(ValueError, match="terms cancel"):
+        TraceableSet.from_inequalities(f"y < (x + 1 + {zero})^(1/4) - 1")

@@ -64,7 +64,7 @@ class SeriesClass(FunctionFamily):
     def is_open(self, question: Question) -> bool:
         """Whether the rules have work to do: eps is within their range and below the radius of the class."""
         if question.eps * 10**101 < self.C:
-            raise ValueError(f"eps / C must be at least 1e-100, got {brief(question.eps / self.C)}")
+            raise TooLarge(f"eps / C must be at least 1e-100, got {brief(question.eps / self.C)}")
         return question.eps < 2 * self.enclosing_ball()[1]
 
     def _check_floats(self, question: Question) -> None:

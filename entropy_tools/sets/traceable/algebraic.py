@@ -47,7 +47,10 @@ def sign_polynomials(relations: Iterable[Formula], n: int) -> tuple[list[dict[st
         for top, _ in reader.branches(minus(*relation.args)):
             reader.watch(top, relation)
         polynomials.append({name: found.project_to_context(ring(n)) for name, found in reader.found.items()})
-    return polynomials, any(order > 3 for _, order in reader.roots)
+    has_high_root = any(order > 3 for _, order in reader.roots)
+    if has_high_root and reader.vanishing:
+        raise FormulaError(f"terms cancel under the root {reader.vanishing.quoted}; simplify it")
+    return polynomials, has_high_root
 
 
 class _Reader:
@@ -59,6 +62,9 @@ class _Reader:
         self.one = self.ring.constant(1)
         self.roots: list[tuple[fmpq_mpoly, int]] = []
         self.found: dict[str, fmpq_mpoly] = {}
+        #: How often a factor s^k - R was left out, and a root under which that happened.
+        self.left_out = 0
+        self.vanishing: Formula | None = None
 
     def watch(self, polynomial: fmpq_mpoly, part: Formula) -> None:
         """Record polynomials in x alone that vanish wherever this one changes sign."""
@@ -79,6 +85,7 @@ class _Reader:
             norm = factor.resultant(root**order - radicand, used[-1])
             if norm.is_zero() and not all(term.is_zero() for term in reduced):
                 raise FormulaError(f"{part.quoted} has a root of a perfect power; write it with abs")
+            self.left_out += norm.is_zero()
             for simpler in (norm, *reduced):
                 self.watch(simpler, part)
 
@@ -130,10 +137,11 @@ class _Reader:
         return results
 
     def power(self, base: Quotient, exponent: Fraction, part: Formula) -> Quotient:
-        top, bottom = base
+        (top, bottom), left_out = base, self.left_out
         if exponent < 0 or exponent.denominator > 1:
             self.watch(top, part)
         if exponent.denominator > 1:
+            self.vanishing = part if self.left_out > left_out else self.vanishing
             if not bottom.is_constant() or exponent.denominator > 6:
                 raise FormulaError(f"{part.quoted} must be a root, of order at most 6, of a polynomial")
             if (root := (top / bottom, exponent.denominator)) not in self.roots:
