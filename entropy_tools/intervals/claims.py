@@ -7,7 +7,8 @@ from fractions import Fraction
 from typing import Any
 
 from ..clock import Deadline, load, seconds_left
-from ..exact import Real, positive
+from ..exact import Real, ball_arithmetic, positive
+from ..formulas.evaluation import fraction
 from ..formulas.tree import Formula, named, node
 from ..rates.inputs import Several, Source
 from ..rates.verdict import Verdict, hypothesis_steps
@@ -17,6 +18,7 @@ from .algebra import by_algebra, is_algebraic, written
 from .conditions import requirements
 from .contact import algebraic_contact, concave_in, contact
 from .domain import Domain
+from .evaluation import constant
 from .induction import inductions
 from .nodes import Node
 from .reading import Claim, read_claim
@@ -27,6 +29,8 @@ _BOXES_BEFORE_CONTACT = 60
 _BOXES_BEFORE_ALGEBRA = 100
 #: For a face, or a step of an induction.
 _BOXES_FOR_A_PART = 400
+#: An end such as exp(100) or 2^(1/100) is shown exactly up to this numerator and denominator.
+_MOST_SHOWN = 10**4
 
 
 @remembered
@@ -158,8 +162,8 @@ def _outcome(claim: Claim, search: Search, parts: list[Formula]) -> Verdict:
         return verdict("unknown", "No point was found that meets the assumptions.")
     leftover = {
         x: (
-            min(_value(low) if low else -math.inf for low in {task.box[x].low for task in left}),
-            max(_value(high) if high else math.inf for high in {task.box[x].high for task in left}),
+            _outermost({task.box[x].low for task in left}, -1),
+            _outermost({task.box[x].high for task in left}, 1),
         )
         for x in search.domain.box
     }
@@ -170,6 +174,16 @@ def _outcome(claim: Claim, search: Search, parts: list[Formula]) -> Verdict:
     return verdict("unknown", cause + "".join(doubts[:1]), leftover=leftover)
 
 
+def _outermost(ends: set[Node | None], way: int) -> float | Fraction | Any:
+    """The least (way -1) or the largest (way 1) end, rounded outward if SymPy has no form for it."""
+    with ball_arithmetic(256):
+        outer = {x: x.data if x.op == "number" else fraction(constant(x)[way > 0]) for x in ends if x}
+    if None in ends:
+        return way * math.inf
+    end = max(outer, key=lambda x: way * outer[x])
+    return outer[end] if getattr(value := _value(end), "free_symbols", ()) else value
+
+
 def _value(end: Node) -> Fraction | Any:
     """A Fraction, or a SymPy number such as pi/2."""
-    return end.data if end.op == "number" else load(f"{__package__}.symbolic").symbolic(end, {})
+    return end.data if end.op == "number" else load(f"{__package__}.symbolic").symbolic(end, {}, _MOST_SHOWN)

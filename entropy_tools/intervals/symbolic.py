@@ -17,7 +17,7 @@ _HEADS = {
 }
 
 
-def symbolic(x: Node, symbols: Mapping[str, Any]) -> Any:
+def symbolic(x: Node, symbols: Mapping[str, Any], most_power: int = _MOST_POWER) -> Any:
     """The SymPy form. A part that SymPy should not touch becomes an unknown real number."""
 
     @cache
@@ -26,14 +26,14 @@ def symbolic(x: Node, symbols: Mapping[str, Any]) -> Any:
             return sp.Rational(y.data) if y.op == "number" else symbols[y.data]
         if y.op == "+":
             return sp.Add(*(sp.Rational(w) * convert(z) for z, w in zip(y.args, y.data, strict=True)))
-        if y.op == "*" and max(map(abs, y.data)) <= _MOST_POWER:
+        if y.op == "*" and max(map(abs, y.data)) <= most_power:
             return sp.Mul(*(convert(z) ** power for z, power in zip(y.args, y.data, strict=True)))
         if y.op in _HEADS and not (y.op in ("^", "exp", "gamma", "polygamma") and is_large(y.args[-1])):
             return _HEADS[y.op](*map(convert, y.args))
         return sp.Dummy(real=True)
 
     def is_large(y: Node) -> bool:
-        return any(max(abs(r.p), r.q) > _MOST_POWER for r in convert(y).atoms(sp.Rational))
+        return any(max(abs(r.p), r.q) > most_power for r in convert(y).atoms(sp.Rational))
 
     return convert(x)
 

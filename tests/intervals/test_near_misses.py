@@ -3,6 +3,7 @@
 In `inequality` a counterexample usually comes first, which would hide an unsound reduction.
 """
 
+import math
 import time
 from decimal import Decimal
 from fractions import Fraction
@@ -12,7 +13,7 @@ import sympy as sp
 
 from entropy_tools import rates
 from entropy_tools.formulas.evaluation import truth
-from entropy_tools.intervals import inequality
+from entropy_tools.intervals import Expression, inequality
 from entropy_tools.intervals.claims import _by_faces, decide
 from entropy_tools.intervals.conditions import requirements
 from entropy_tools.intervals.contact import algebraic_contact, contact
@@ -152,3 +153,14 @@ def test_a_variable_called_gamma_is_not_taken_for_the_function():
     with pytest.raises(ValueError, match="ambiguous"):
         inequality("Gamma(1 - Gamma) <= 1/4", {"Gamma": "(0, 1)"})
     assert inequality("gamma(Gamma) >= 1", {"Gamma": (2, 3)})
+
+
+def test_the_least_value_of_gamma_is_enclosed():
+    assert 0.88 < Expression("gamma(x)").enclose({"x": (1, 2)}).lower <= math.gamma(1.461632)
+
+
+def test_an_end_with_a_large_exponent_is_shown_as_a_number():
+    assert inequality("log(x) < 100", {"x": (1, "exp(100)")}).counterexample == {"x": sp.exp(100)}
+    over = {"x": (2, "exp(20001/10000)"), "k": ("1/2", 1)}
+    low, high = inequality("log(x) <= x^k/(e k)", over, time_limit=0.1).leftover["x"]
+    assert low <= math.e and math.e**2 <= high < 7.39

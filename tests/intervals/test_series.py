@@ -4,6 +4,7 @@ import itertools
 import random
 from fractions import Fraction
 
+import pytest
 from flint import arb
 
 from entropy_tools.exact import ball, ball_arithmetic
@@ -92,3 +93,22 @@ def verdict_on_a_grid(seed):
 def test_tight_claims_in_two_variables():
     statuses = list(map(verdict_on_a_grid, range(80)))
     assert statuses.count("certified") > 5 and statuses.count("refuted") > 15
+
+
+STIRLING = "exp((x - 1/2) log(x) - x + log(2 pi)/2 + 1/(12x) - 1/(360x^3) + 1/({} x^5))"
+
+
+@pytest.mark.parametrize(
+    ("claim", "true", "false"),
+    [
+        (f"gamma(x) <= {STIRLING}", 1250, 1270),  # Stirling's series goes on with 1/(1260 x^5)
+        ("log(log(x)) <= {} log(x)^(1/8)", 2.95, 2.94),  # 8/e, where log(log(x)) = 8
+    ],
+)
+def test_the_constant_of_a_remainder_is_sharp(claim, true, false):
+    graph = Graph()
+    group = Monomials(graph)
+    with ball_arithmetic():
+        values, start = Values({"x": (arb(1000), TOP)}), [(group.plain(1), graph.one)]
+        series = Expansion(group, values, lambda c: c is graph.zero, "x", start, arb(1000), 13)
+        assert [series.truth(graph.read(parse(claim.format(c)))) for c in (true, false)] == [True, None]
