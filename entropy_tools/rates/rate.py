@@ -135,6 +135,8 @@ class Rate(Derived):
         # The variable of this rate is gone, and must not pass for a parameter.
         problem.formulas["the rate"] = problem.formulas["the rate"].with_value(slot.name, named(x.name))
         problem.names = frozenset().union(*(formula.names for formula in problem.formulas.values()))
+        # The constant hidden in the inner rate is raised to these powers.
+        problem.track -= {s.name for p in outer.atoms(sp.Pow) if p.has(slot) for s in p.exp.free_symbols}
         argument = problem.expression("the inner rate")
 
         def guard(regime: Regime) -> None:

@@ -224,8 +224,15 @@ def test_a_claim_that_cannot_be_decided_is_not_said_to_hold_nowhere():
 def test_a_power_of_a_rate_raises_its_hidden_constant():
     rate = rates.fixed_point("k/eps", assume="k >= 1", track="k")
     assert (rate**2).setting.track == {"k"} and not (rate ** "k").setting.track
+    inner = rates.order("2 n")
+    assert rate.compose(inner).setting.track and not (rate * "n^k").compose(inner).setting.track
     with pytest.raises(ValueError, match="exponent"):
         rates.order("n") ** rates.order("3")
+
+
+def test_the_minimiser_is_the_last_of_the_first_crossings():
+    best = rates.balance(["1/N", "1/(N^2 sqrt(n))", "N/n^3", "N^2/n"])
+    assert (best.expr, best.argmin) == (n ** sp.Rational(-1, 3), n ** sp.Rational(1, 3))
 
 
 @pytest.mark.parametrize(
