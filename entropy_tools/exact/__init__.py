@@ -1,7 +1,19 @@
 """Exact reading of numbers, ball arithmetic and outward rounding."""
 
 from .arrays import at_points, finite_array, values_at
-from .balls import ball, ball_arithmetic, ceiling, floor, log_down, log_up, round_down, round_up
+from .balls import (
+    above,
+    ball,
+    ball_arithmetic,
+    below,
+    ceiling,
+    floor,
+    fraction,
+    log_down,
+    log_up,
+    round_down,
+    round_up,
+)
 from .display import brief, plural, printable
 from .reading import Real, Seed, choice, integer, nonnegative, positive, rational, read_seconds
 from .search import best_integer, coarse
@@ -9,9 +21,11 @@ from .search import best_integer, coarse
 __all__ = [
     "Real",
     "Seed",
+    "above",
     "at_points",
     "ball",
     "ball_arithmetic",
+    "below",
     "best_integer",
     "brief",
     "ceiling",
@@ -19,6 +33,7 @@ __all__ = [
     "coarse",
     "finite_array",
     "floor",
+    "fraction",
     "integer",
     "log_down",
     "log_up",

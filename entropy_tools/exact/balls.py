@@ -78,6 +78,21 @@ def log_down(count: int) -> float:
         return round_down(arb(count).log()) if count else -math.inf
 
 
+def fraction(value: arb) -> Fraction:
+    """The value of an exact, finite ball."""
+    mantissa, exponent = map(int, value.man_exp())
+    return Fraction(mantissa << exponent) if exponent >= 0 else Fraction(mantissa, 1 << -exponent)
+
+
+def below(value: arb) -> Fraction:
+    """A rational that is at most every point of a finite ball."""
+    return fraction(value.lower())
+
+
+def above(value: arb) -> Fraction:
+    return -below(-value)
+
+
 def floor(value: arb) -> int:
     """The floor of the ball's upper end: no integer that is at most the true value exceeds it."""
     mantissa, exponent = map(int, value.upper().man_exp())

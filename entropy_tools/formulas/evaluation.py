@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from flint import arb, fmpz
 
-from ..exact import ball, ball_arithmetic
+from ..exact import ball, ball_arithmetic, fraction
 from .logic import SIGNS, joined
 from .tree import RELATIONS, Formula
 
@@ -57,12 +57,6 @@ def rational_root(x: Fraction, degree: int) -> Fraction | None:
         return None
     root = Fraction(*(int(fmpz(part).root(degree)) for part in x.as_integer_ratio()))
     return root if root**degree == x else None
-
-
-def fraction(x: arb) -> Fraction:
-    """The value of an exact, finite ball."""
-    mantissa, exponent = map(int, x.man_exp())
-    return Fraction(mantissa << exponent) if exponent >= 0 else Fraction(mantissa, 1 << -exponent)
 
 
 def _sign(x: _Value) -> int:

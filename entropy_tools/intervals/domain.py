@@ -5,8 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cache
 
-from ..exact import ball_arithmetic
-from ..formulas.evaluation import fraction
+from ..exact import ball_arithmetic, fraction
 from ..formulas.tree import Formula
 from .arithmetic import ZERO, is_bounded
 from .boxes import Box, Side, cut_of, values_on

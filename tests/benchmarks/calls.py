@@ -58,7 +58,10 @@ def time_call(call, setup, names):
     compiled = len(list(Path("kernels").rglob("*.nbc")))
     exec(PRELUDE + setup, names := {})
     label = f"{setup}; {call}" if setup else call
-    print(f"| `{label}` | {first:.2g} s | {seconds(call, names):.2g} s | {megabytes} MB | {compiled} |", flush=True)
+    print(
+        f"| `{label}` | {first:.2g} s | {seconds(call, names):.2g} s | {megabytes} MB | {compiled} |",
+        flush=True,
+    )
 
 
 def time_block(setup, calls):

@@ -11,7 +11,7 @@ import pytest
 from scipy.spatial.distance import pdist
 
 import entropy_tools as et
-from entropy_tools.sets.vectors.radix import Radix
+from entropy_tools.counting.radix import Radix
 
 
 def lattice(space, eps, q=2):

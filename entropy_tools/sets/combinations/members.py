@@ -9,9 +9,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ...exact import ball_arithmetic, round_up
+from ...exact import above, ball_arithmetic, round_up
 from ...finite.tables import fractions, read_table
-from ..vectors.norms import Exponent, above, inverse, norm, power
+from ..vectors.norms import Exponent, inverse, norm, power
 from .ambient import Ambient
 
 Terms: TypeAlias = tuple[tuple[Fraction, Any], ...]

@@ -9,11 +9,11 @@ from typing import TypeVar
 
 from flint import arb
 
-from ...exact import ball_arithmetic, brief, round_down, round_up
+from ...exact import ball_arithmetic, below, brief, round_down, round_up
 from ...results import Net, Step
 from ..base import Ask, End, MetricSet, Question, Side
 from ..vectors.ends import MOST_COUNTED, carried
-from ..vectors.norms import Exponent, below, inverse, power
+from ..vectors.norms import Exponent, inverse, power
 
 Found = TypeVar("Found")
 #: Each level of a nest tries several splits of eps, so a deep nest is bounded as one combination.

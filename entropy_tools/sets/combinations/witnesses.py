@@ -7,12 +7,12 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
+from ...counting.radix import Radix
 from ...exact import Seed, ball, ball_arithmetic, printable, round_up
 from ...metrics import Metric
 from ...results import Check, Indexed, Net, Packing, Step, Verification
 from ..base import MetricSet, Question
 from ..vectors.norms import Exponent, inverse, power
-from ..vectors.radix import Radix
 from ..vectors.witnesses import shown_above
 from .ambient import Ambient, measured_in
 from .base import Combination

@@ -11,12 +11,11 @@ import numpy as np
 from flint import arb, fmpz
 
 from ...counting.digits import from_digits, to_digits
-from ...exact import Seed, ball, ball_arithmetic, brief, integer, printable, round_down, round_up
+from ...counting.radix import Radix
+from ...exact import Seed, ball, ball_arithmetic, below, brief, integer, printable, round_down, round_up
 from ...metrics import Metric
 from ...results import Check, Membership, Net, Packing, Step, TooLarge, Verification
 from ..base import Ask, End, EntropyOrders, MetricSet, Question, Rule, rule
-from ..vectors.norms import below
-from ..vectors.radix import Radix
 from .classes import Classifiers, Horizons
 from .members import Horizon, Piece, PiecewiseClassifier
 from .transfer import SOURCE, Scale, at_multiple, diameter

@@ -8,11 +8,11 @@ from typing import Any
 
 from flint import arb
 
-from ...exact import ball, ball_arithmetic, brief, round_up
+from ...exact import above, ball, ball_arithmetic, below, brief, round_up
 from ...metrics import L1, L2, Metric
 from ...results import Step, TooLarge
 from ..base import Ask, End, Kind, Question, Side, rule
-from ..vectors.norms import above, below, power
+from ..vectors.norms import power
 from .boundaries import answers_in
 
 SOURCE = "Petersen and Voigtlaender, arXiv:2112.12555"

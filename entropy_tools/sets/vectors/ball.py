@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ...counting.subsets import log_binomial
-from ...exact import Real, ball, ball_arithmetic, brief, floor, round_down, round_up
+from ...exact import Real, ball, ball_arithmetic, below, brief, floor, round_down, round_up
 from ...results import Membership, Step, TooLarge
 from ..base import ROUNDED_OUT, Ask, End, Question, Rule
 from .axes import Axes
@@ -24,7 +24,6 @@ from .grids import GridNet, GridPacking, covering_grid
 from .lattice import ball_lattice
 from .norms import (
     Exponent,
-    below,
     compare_sum,
     direction,
     inverse,

@@ -9,10 +9,10 @@ from itertools import product
 import numpy as np
 from flint import arb, fmpz_poly
 
-from ...exact import ball, ball_arithmetic, round_down
+from ...exact import ball, ball_arithmetic, below, round_down
 from ...results import Check, Step
 from .bands import Bands
-from .norms import Exponent, below, inverse, power, refuse_fine, remainder, step_above
+from .norms import Exponent, inverse, power, refuse_fine, remainder, step_above
 
 #: The most coordinates. Counting the points then takes as long as the rest of a bound.
 _MOST_AXES = 32

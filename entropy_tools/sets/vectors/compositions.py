@@ -9,10 +9,10 @@ import numpy as np
 from flint import arb, fmpz
 
 from ...counting.subsets import log_binomial, subset_at, subset_rank
-from ...exact import ball, ball_arithmetic, ceiling, floor, round_down
+from ...exact import ball, ball_arithmetic, below, ceiling, floor, round_down
 from ...finite.tables import whole_numbers
 from ...results import Check, Step, TooLarge
-from .norms import Exponent, below, inverse, power
+from .norms import Exponent, inverse, power
 from .witnesses import refuse_index
 
 #: Rounding two types to floats changes their distance by less than this.

@@ -10,13 +10,13 @@ from functools import cached_property
 import numpy as np
 from flint import arb, fmpz
 
-from ...exact import ball, ball_arithmetic, round_down, round_up
+from ...counting.radix import Radix
+from ...exact import ball, ball_arithmetic, below, round_down, round_up
 from ...results import Check, Step
 from ..base import End, Side
 from .axes import Axes
 from .ends import MOST_COUNTED, lower_end, upper_end
-from .norms import Exponent, below, inverse, power
-from .radix import Radix
+from .norms import Exponent, inverse, power
 from .witnesses import refuse_index
 
 _FEW = 256

@@ -29,16 +29,6 @@ def power(base: int | float | Fraction | arb, exponent: Fraction) -> arb:
     return ball(base) ** ball(exponent)
 
 
-def below(value: arb) -> Fraction:
-    """A rational that is at most every point of a finite ball."""
-    mantissa, exponent = map(int, value.lower().man_exp())
-    return mantissa * Fraction(2) ** exponent
-
-
-def above(value: arb) -> Fraction:
-    return -below(-value)
-
-
 def ceilings(value: arb) -> tuple[int, int]:
     """The least and the largest that the ceiling of a number in the ball can be."""
     return ceiling(value), ceiling(value.upper())

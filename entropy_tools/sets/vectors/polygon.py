@@ -6,9 +6,9 @@ from fractions import Fraction
 import numpy as np
 from flint import arb
 
-from ...exact import ball, ball_arithmetic, ceiling
+from ...exact import ball, ball_arithmetic, below, ceiling
 from ...results import Check, Step
-from .norms import Exponent, below, comparison, refuse_fine
+from .norms import Exponent, comparison, refuse_fine
 
 #: Rounding two corners to floats changes their distance by less than this share of the radius.
 _ROUNDED = Fraction(1, 2**50)

@@ -6,12 +6,12 @@ from fractions import Fraction
 from typing import Any
 
 from ...counting.subsets import precision_for
-from ...exact import ball
+from ...exact import above, ball, below
 from ...metrics import L2
 from ...results import Step, TooLarge
 from ..base import Ask, End, Kind, MetricSet, Question, Rule, Side, rule
 from .ends import carried
-from .norms import Exponent, above, below, comparison
+from .norms import Exponent, comparison
 
 #: Up to this dimension, the lower end takes in the explicit packings.
 _MOST_PLANNED = 512

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from ...exact import Real, ball, ball_arithmetic, brief, round_down
+from ...exact import Real, ball, ball_arithmetic, below, brief, round_down
 from ...results import Check, Membership, Step, TooLarge
 from ..base import Ask, End, Question, Rule
 from .axes import Axes
@@ -18,7 +18,7 @@ from .base import ROUNDING, Coders, Packers, VectorSet
 from .blocks import hyperplane_bound, log_cap, random_cover
 from .ends import lower_end, upper_end
 from .grids import GridNet
-from .norms import Exponent, below, ceilings, comparison, norm
+from .norms import Exponent, ceilings, comparison, norm
 from .polygon import Polygon
 from .reading import as_floats, read_dimension, read_length
 from .rules import inherited, one_centre, through_l2, vector_rule

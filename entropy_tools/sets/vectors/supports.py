@@ -10,9 +10,9 @@ from flint import fmpz
 
 from ... import codes
 from ...counting.subsets import subset_at, subset_rank
-from ...exact import ball, ball_arithmetic, floor, round_down, round_up
+from ...exact import ball, ball_arithmetic, below, floor, round_down, round_up
 from ...results import Check, Step, TooLarge
-from .norms import Exponent, below, inverse, power
+from .norms import Exponent, inverse, power
 from .witnesses import NetCode, padded, refuse_index
 
 #: The most ones in a support that a packing tries.

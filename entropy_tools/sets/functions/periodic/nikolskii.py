@@ -7,11 +7,11 @@ from typing import Any
 
 from flint import arb
 
-from ....exact import ball, ball_arithmetic
+from ....exact import ball, ball_arithmetic, below
 from ....metrics import L2
 from ....results import Step
 from ...base import Ask, End, Question, rule
-from ...vectors.norms import below, inverse, power
+from ...vectors.norms import inverse, power
 
 MOST_BLOCKS = 1000
 

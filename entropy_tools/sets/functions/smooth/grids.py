@@ -8,10 +8,10 @@ from typing import Any
 
 from flint import arb
 
-from ....exact import ball, ball_arithmetic, floor, round_up
+from ....exact import ball, ball_arithmetic, below, floor, round_up
 from ....results import Step
 from ...base import Ask, End, Question, rule
-from ...vectors.norms import below, power
+from ...vectors.norms import power
 from ..grid_search import FINEST, log_score, whole_above
 from .interpolation import error_constants
 

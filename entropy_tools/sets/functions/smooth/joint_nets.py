@@ -7,11 +7,11 @@ from fractions import Fraction
 
 from flint import arb
 
-from ....exact import ball, ball_arithmetic, round_up
+from ....exact import ball, ball_arithmetic, below, round_up
 from ....metrics import L2, LINF
 from ....results import Step
 from ...base import Ask, End, Question, rule
-from ...vectors.norms import below, power
+from ...vectors.norms import power
 
 
 @rule("external", side="upper")
