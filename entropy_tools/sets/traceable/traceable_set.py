@@ -26,6 +26,7 @@ from ...models.explicit import MOST_ORDER
 from ...models.pieces import Box
 from ...models.region import Region
 from ...models.smoothness import Smoothness, of_region
+from ...progress import progress
 from ...results import Bounds, Membership, Step
 from .cells import Cell, check_graph, is_listing, overlap
 from .decomposition import Decomposition, straightened
@@ -234,6 +235,7 @@ class TraceableSet:
                 cells.append([[substitute(wall, chart) for wall in pair] for pair in cell.walls[fixed:]])
         return TraceableSet(cells) if cells else empty
 
+    @progress("volume")
     def volume(self, tolerance: Real = 1e-6) -> Bounds:
         """Certified bounds on the volume, at most `tolerance` apart unless the limit on work comes first.
 
@@ -252,6 +254,7 @@ class TraceableSet:
             step = Step("polynomial-volume", "On small boxes each boundary lies between two parallel planes.")
         return Bounds(max(float(lower), 0.0), min(float(upper), 1.0), "volume", step, step)
 
+    @progress("smoothness")
     def smoothness(self, m: int = 2) -> Smoothness:
         """The largest `order` up to m certified for every wall, and the `bound` B on its derivatives.
 
