@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import entropy_tools as et
+from entropy_tools.families import EntropyOrders, MetricSet, Step
 
 ROWS = [
     np.int8([-128, 127]),
@@ -145,3 +146,84 @@ def test_the_space_of_a_sampled_set_shows_through_other_combinations():
 def test_a_deep_nest_may_multiply_its_factors_past_their_limit():
     space = functools.reduce(lambda a, b: et.Sum(et.Scaled(a, 1e-40), b), [et.Box([1])] * 7)
     assert 4 in et.covering_number(space, 0.3)
+
+
+@pytest.mark.parametrize("samples", [0, 50])
+def test_rounding_makes_no_packing_through_an_inner_image(samples):
+    pair = et.Sum(et.Points([2**60]), et.Points([127, 129]))  # as floats, these are 256 apart
+    inner = et.LipschitzImage(pair, lambda x: x - 2**60, 1, samples=samples)
+    for source, eps in (inner, 10), (et.Scaled(inner, 8), 80), (et.Sum(inner, et.Points([1])), 10):
+        assert et.packing_number(et.LipschitzImage(source, abs, 1, samples=50), eps).lower == 1
+
+
+def test_narrow_floats_make_no_packing_through_an_inner_image():
+    point = et.LipschitzImage(et.Sphere(3), lambda x: 1e6 * np.float32(x) @ np.float32(x), 1)
+    assert et.packing_number(et.LipschitzImage(point, np.float64, 1), 0.01).lower == 1
+
+
+def test_the_rounding_of_a_sphere_makes_no_packing_of_its_image():
+    def height(x):
+        return float(sum(t * t for t in exact(x)) / 10**9 - 10**9)
+
+    point = et.LipschitzImage(et.Sphere(3, radius=10**9), height, 2, samples=100)
+    assert et.packing_number(point, 1e-8).lower == 1
+
+
+def test_a_member_of_a_finite_set_reaches_a_map_that_jumps_beside_it():
+    one = et.Scaled(et.Points([49]), Fraction(1, 49))  # floats make this 1 - 2^-53
+    image = et.LipschitzImage(et.Union(one, et.Points([1, 5])), np.floor, 1, samples=50)
+    assert et.packing_number(image, 0.5).lower == 2
+
+
+def test_a_hull_does_not_order_the_norms_of_sampled_rows_as_those_of_functions():
+    constants = et.CustomSet(sampler=lambda k, rng: np.outer(np.arange(k), np.ones(400)), samples=2)
+    hull = et.ConvexHull(et.Sum(et.Lipschitz(1, L=1e-3), constants))  # of diameter 1.002 in Linf
+    assert [et.packing_number(hull, eps, "Linf").lower for eps in (0.9, 2)] == [2, 1]
+
+
+def test_a_union_takes_an_exponent_past_the_range_of_floats():
+    assert et.covering_number(et.Union(et.Points([[1, 1]]), et.Points([[-1, 0]])), 1.1, 10**400).upper == 1
+
+
+def test_a_family_may_use_the_attributes_of_combinations_for_anything():
+    class Own(MetricSet):
+        parts = drawn = boundaries = 3
+        d, sample, contains = 1, None, None
+
+        def rules(self):
+            return ()
+
+    class Functions(Own):
+        norm_order = "functions"
+
+    class Stretched(et.Sum):
+        factor = 3
+
+    assert et.covering_number(et.Sum(Own(), et.Ball(1)), 0.1).lower == 10
+    assert et.covering_number(et.Horizons(et.Sum(Functions(), Functions())), 0.5).upper == 1
+    assert et.net(Stretched(et.Box([1]), et.Box([1])), 0.5).verify().ok
+
+
+def test_exponential_orders_hold_for_packings_and_for_coverings():
+    import sympy
+
+    eps = sympy.Symbol("eps", positive=True)
+
+    class Wide(MetricSet):
+        rules = sample = contains = None
+
+        def orders(self, metric):
+            return EntropyOrders(sympy.exp(1 / eps), sympy.exp(2 / eps), (), (), Step("given", "Given."))
+
+    copy = et.LipschitzImage(Wide(), abs, 1, least=1, source="L2", metric="Linf")
+    assert str(et.entropy_rate(copy).lower.expr) == "exp(1/(2*eps))"
+    spaces = et.Union(Wide(), Wide()), et.Sum(Wide(), Wide()), et.Product(Wide(), Wide())
+    uppers = [str(et.entropy_rate(space, "L1").upper.expr) for space in spaces]
+    assert uppers == ["exp(2/eps)", "exp(8/eps)", "exp(8/eps)"]
+
+
+def test_an_inner_map_may_give_matrices():
+    matrices = et.LipschitzImage(et.Points(np.eye(4)), lambda x: x.reshape(2, 2), 1)
+    pairs = et.Product(matrices, et.Points([0]))
+    for source, flatten in (matrices, np.ravel), (pairs, lambda pair: pair[0].ravel()):
+        assert et.packing_number(et.LipschitzImage(source, flatten, 1, samples=50), 1).lower == 4

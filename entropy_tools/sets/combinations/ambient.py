@@ -1,6 +1,7 @@
 """The space that a set lies in."""
 
 import sys
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeGuard
 
@@ -31,6 +32,24 @@ class Ambient(NamedTuple):
         return f"R^{self.size}" if self.kind == "vectors" else f"a space of {self.kind}"
 
 
+class Sampled(ABC):
+    """An image or a custom set, whose members come from a caller's code."""
+
+    @property
+    @abstractmethod
+    def draws(self) -> Any:
+        """The `Draws`, or None if there are no vectors to sample."""
+
+    @property
+    def drawn(self) -> "Points | None":
+        return None if self.draws is None else self.draws.points
+
+
+def parts_of(space: Any) -> tuple[MetricSet, ...]:
+    """The parts of a combination. A caller's family may use that attribute for anything."""
+    return space.parts if isinstance(getattr(space, "ambient", None), Ambient) else ()
+
+
 def ambient_of(space: MetricSet) -> Ambient:
     if isinstance(known := getattr(space, "ambient", None), Ambient):
         return known
@@ -50,16 +69,19 @@ def ambient_of(space: MetricSet) -> Ambient:
 
 def _drawn(space: MetricSet) -> Iterator["Points"]:
     """An image or a custom set shows its space only in its samples, also from inside another combination."""
-    if hasattr(space, "drawn"):
+    if isinstance(space, Sampled):
         yield from [space.drawn] if space.drawn is not None else []
     elif ambient_of(space).kind is None:
-        for part in getattr(space, "parts", ()):
+        for part in parts_of(space):
             yield from _drawn(part)
 
 
 def measured_in(space: MetricSet) -> Ambient:
     """The space of the set, or else that of its samples."""
-    return ambient_of(next(_drawn(space), space))
+    try:
+        return ambient_of(next(_drawn(space), space))
+    except ValueError:  # an inner map may give matrices, which only the outer one reads
+        return ambient_of(space)
 
 
 def shared_ambient(parts: Sequence[MetricSet]) -> Ambient:

@@ -12,7 +12,7 @@ from ...exact import Seed, brief, integer
 from ...metrics import L2, Metric
 from ...results import Membership, Step
 from ..base import EntropyOrders, MetricSet
-from .ambient import Ambient
+from .ambient import Ambient, Sampled
 from .members import stacked
 
 
@@ -76,12 +76,15 @@ class Combination(MetricSet):
 
     def _summed_orders(self, metric: Metric, shrink: int, step: Step) -> EntropyOrders:
         """The lower orders added at eps, and the upper orders at eps / shrink. A finite part adds nothing."""
-        known = [part.orders(metric) for part in self.parts if not part.is_finite]
+        infinite = [part for part in self.parts if not part.is_finite]
+        known = [part.orders(metric) for part in infinite]
+        # Where eps is split, a packing is bounded by a net at eps / 2. A claimed order allows for that already.
+        shrinks = [shrink if shrink == 1 or isinstance(part, Sampled) else 2 * shrink for part in infinite]
         if not known or self.is_empty:
             return super().orders(metric)
         return EntropyOrders(
             sum(orders.lower for orders in known),
-            sum(shrunk(orders.upper, shrink) for orders in known),
+            sum(shrunk(orders.upper, factor) for orders, factor in zip(known, shrinks, strict=True)),
             tuple(dict.fromkeys(fact for orders in known for fact in orders.assume)),
             tuple(dict.fromkeys(symbol for orders in known for symbol in orders.integers)),
             step.resting_on(*(orders.reason for orders in known)),
@@ -90,6 +93,11 @@ class Combination(MetricSet):
 
 class Assembly(Combination):
     """A combination whose members are each made from one member of every part."""
+
+    @property
+    def magnification(self) -> Fraction:
+        """The factor by which assembling multiplies the distances within one part."""
+        return Fraction(1)
 
     @abstractmethod
     def assemble(self, pieces: Sequence[Any]) -> Any:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from flint import arb
@@ -14,11 +14,9 @@ from ...metrics import Metric, MetricLike, read_metric
 from ...results import Membership, Packing, Step
 from ..base import Ask, End, EntropyOrders, MetricSet, Question, Rule, Side, rule
 from ..parameters import is_symbolic
+from .ambient import Sampled
 from .base import shrunk
 from .sampled import CLAIMED, Draws, packing_of_samples, read_draws, sampled_packing
-
-if TYPE_CHECKING:
-    from ..points import Points
 
 
 def _read_formula(formula: Any, name: str) -> Any:
@@ -32,7 +30,7 @@ def _read_formula(formula: Any, name: str) -> Any:
     return expression
 
 
-class CustomSet(MetricSet):
+class CustomSet(Sampled, MetricSet):
     """A set of the caller's, in one `metric`.
 
     `lower` and `upper` are claims about its covering entropy in nats, and `entropy` is both. Each is a formula
@@ -102,10 +100,6 @@ class CustomSet(MetricSet):
         if (size := draws.points.size) != self.samples:
             raise ValueError(f"sampler(k, rng) must return k rows, got {size} for k = {self.samples}")
         return draws
-
-    @property
-    def drawn(self) -> "Points | None":
-        return None if self.draws is None else self.draws.points
 
     def contains(self, x: Any) -> Membership:
         if self.drawn is not None and not callable(x) and self.drawn.contains(x).answer == "yes":

@@ -16,7 +16,7 @@ from ...results import Membership, Net, Packing, Step
 from ..base import Ask, End, EntropyOrders, MetricSet, Question, Rule, rule
 from ..vectors.ends import lower_end
 from ..vectors.norms import Exponent, comparison, log_unit_volume
-from .ambient import ambient_of, is_points
+from .ambient import ambient_of, is_points, parts_of
 from .base import Combination, read_parts
 from .enclosing import enclosing_radius, in_a_ball
 from .members import combined, stacked, terms_of
@@ -47,6 +47,8 @@ class ConvexHull(Combination):
         return self.parts if self.parts[0].is_convex else ()
 
     def anchor_norms(self, metric: Metric) -> Sequence[Metric]:
+        if self.norm_order == "functions" and not _only_functions(self):
+            return ()
         return () if self.parts[0].is_convex or not self._takes_l2() else (L2,)
 
     def _takes_l2(self) -> bool:
@@ -96,6 +98,11 @@ class ConvexHull(Combination):
 
     def orders(self, metric: Metric) -> EntropyOrders:
         return self.parts[0].orders(metric) if self.parts[0].is_convex else super().orders(metric)
+
+
+def _only_functions(space: MetricSet) -> bool:
+    """A sampler gives functions as rows, whose norms need not grow with p."""
+    return space.norm_order == "functions" and all(map(_only_functions, parts_of(space)))
 
 
 @rule("external", "internal", "packing")

@@ -1,26 +1,25 @@
 """Images under a map whose Lipschitz constant the caller vouches for."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from ...exact import Real, Seed, brief, integer, positive
+from ...exact import Real, Seed, above, ball_arithmetic, brief, integer, positive
 from ...metrics import Metric, MetricLike, read_metric
 from ...results import Membership, Packing, Step
 from ..base import Ask, End, EntropyOrders, MetricSet, Question, Rule, Side, rule
+from ..vectors import Sphere
 from ..vectors.ends import carried
-from .ambient import Ambient, measured_in
-from .base import Combination, read_parts, require_triangle, shrunk
-from .members import drift, stacked
+from ..vectors.norms import comparison
+from .ambient import Ambient, Sampled, measured_in, parts_of
+from .base import Assembly, Combination, read_parts, require_triangle, shrunk
+from .members import drift, nearest_floats, stacked
 from .sampled import CLAIMED, Draws, packing_of_samples, read_draws, sampled_packing
-
-if TYPE_CHECKING:
-    from ..points import Points
 
 #: The most coordinates that are drawn for the lower end.
 _MOST_DRAWN = 2**24
@@ -35,7 +34,7 @@ def _signed(x: Any) -> Any:
     return x.astype(np.int64 if int(x.max(initial=0)) < 2**63 else object, copy=False)
 
 
-class LipschitzImage(Combination):
+class LipschitzImage(Sampled, Combination):
     """The values of `function` on `space`, where least d(x, y) <= d(f(x), f(y)) <= L d(x, y) on the set.
 
     The constants are the caller's claim, so what rests on them has the status "unknown". They hold in `metric`,
@@ -110,6 +109,8 @@ class LipschitzImage(Combination):
         return self._mapped(self.parts[0].sample(k, rng))
 
     def _mapped(self, members: Any) -> Any:
+        if self.parts[0].is_finite:  # the map may jump between the members, as np.floor does
+            members = map(nearest_floats, members)
         values = [self.function(_signed(x)) for x in members]
         return stacked([y if callable(y) else np.atleast_1d(np.asarray(y)) for y in values])
 
@@ -125,16 +126,17 @@ class LipschitzImage(Combination):
             return None
         length = max(np.size(value), member.size if isinstance(member, np.ndarray) else 1)
         members = self.parts[0].sample(min(self.samples, _MOST_DRAWN // length + 1), 0)
-        # A sample of a sum or a multiple is rounded, and the map stretches that error too.
-        ambient = measured_in(self.parts[0])
-        moved = max(drift(x, self.source.p, ambient) for x in members) if self.source.is_norm else 0
-        if moved == math.inf:
+        try:
+            blur = self.blur(members)
+        except OverflowError:  # the rounding has no bound in floats
             return None
-        return read_draws(self._mapped(members), "function")._replace(blur=2 * self.L * Fraction(moved))
+        return read_draws(self._mapped(members), "function")._replace(blur=blur)
 
-    @property
-    def drawn(self) -> "Points | None":
-        return None if self.draws is None else self.draws.points
+    def blur(self, members: Any) -> Fraction:
+        """How much the rounding of these samples of the source may add to the distance of two values."""
+        part, ambient = self.parts[0], measured_in(self.parts[0])
+        moved = max(drift(x, self.source.p, ambient) for x in members) if self.source.is_norm else 0
+        return self.L * (2 * Fraction(moved) + _blur_of_leaves(part, self.source, len(members)))
 
     def contains(self, x: Any) -> Membership:
         return Membership("unknown", "the map cannot be inverted")
@@ -153,9 +155,24 @@ class LipschitzImage(Combination):
         if metric != self.metric:
             self.check_question(metric)
         known = self.parts[0].orders(self.source)
-        lower = sympy.S(1) if self.least is None else shrunk(known.lower, self.least)
+        # Only packings carry over in both directions, which costs a factor 2 in eps on each side.
+        lower = sympy.S(1) if self.least is None else shrunk(known.lower, self.least / 2)
         upper = shrunk(known.upper, 2 * self.L)
         return replace(known, lower=lower, upper=upper, reason=self.claim("upper").resting_on(known.reason))
+
+
+def _blur_of_leaves(space: MetricSet, metric: Metric, count: int) -> Fraction:
+    """What rounding adds to the distance of two of `count` samples before any terms are added up."""
+    with suppress(ValueError):  # an inner map may give matrices
+        if isinstance(space, Sampled) and space.draws is not None:
+            return space.draws.allowance(metric)
+    if isinstance(space, LipschitzImage):
+        return space.blur(space.parts[0].sample(count, 0))
+    if isinstance(space, Sphere) and metric.is_norm:  # floats seldom lie on it
+        with ball_arithmetic():
+            return space.radius * above(comparison(space.n, Fraction(2), metric.p)) / 2**49
+    total = sum((_blur_of_leaves(part, metric, count) for part in parts_of(space)), Fraction(0))
+    return total * space.magnification if isinstance(space, Assembly) else total
 
 
 def _on_source(question: Question, constant: Fraction) -> Question:

@@ -1,6 +1,7 @@
 """Linear combinations of members. Each remembers its terms, since a sum alone does not show them."""
 
 import math
+import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ from ..vectors.norms import Exponent, inverse, norm, power
 from .ambient import Ambient
 
 Terms: TypeAlias = tuple[tuple[Fraction, Any], ...]
+#: The longest sample that is worth computing in Fractions.
+_MOST_UNROUNDED = 32
 
 
 class CombinedVector(np.ndarray):
@@ -148,6 +151,19 @@ def sharpened(x: Any, room: Fraction, p: Exponent, ambient: Ambient, deep: bool 
     if (deep or not room) and np.abs(exact - as_fractions(x)).sum() <= room:
         return x
     result = np.asarray(exact).view(CombinedVector)
+    result.terms, result.pieces, result.flags.writeable = x.terms, x.pieces, False
+    return result
+
+
+def nearest_floats(x: Any) -> Any:
+    """A combination of real vectors rounded once, so that its floats do not depend on how it was made."""
+    if type(x) is tuple:
+        return tuple(map(nearest_floats, x))
+    if not isinstance(x, CombinedVector) or x.dtype.kind != "f" or x.size > _MOST_UNROUNDED:
+        return x
+    if np.abs(exact := _unrounded(x)).max() > sys.float_info.max:
+        return x
+    result = exact.astype(float).view(CombinedVector)
     result.terms, result.pieces, result.flags.writeable = x.terms, x.pieces, False
     return result
 

@@ -1,5 +1,6 @@
 """How far a set of real vectors reaches from the origin."""
 
+import math
 from collections.abc import Callable
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
@@ -38,6 +39,7 @@ def _largest_row(points: "Points", p: Exponent) -> Fraction | None:
     """Floats err by far less than the margin, on rows of any length that fits in memory."""
     if np.abs(points.rows).max() > 1e150:
         return None
+    p = p if p == math.inf else min(p, Fraction(2**60))  # a smaller p has the larger norm, and fits a float
     return Fraction(float(norm(points.rows, p).max()) * (1 + 1e-6) + 1e-140)
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from ...exact import brief
+from ...metrics import Metric
 from ...results import Packing, Status, Step
 from ..base import Ask, End, Question, rule
 from .witnesses import MARGIN, Included
@@ -27,6 +28,16 @@ class Draws(NamedTuple):
     points: "Points"
     noise: Fraction
     blur: Fraction = Fraction(0)
+
+    def allowance(self, metric: Metric) -> Fraction:
+        """How much rounding may have added to the distance of two rows."""
+        if not (metric.is_norm and self.noise):
+            return self.blur
+        rows, weights = self.points.rows, self.points.weights
+        mass = rows.shape[1] if weights is None else weights.sum()
+        return self.blur + self.noise * Fraction(np.abs(rows).max()) * Fraction(
+            float(mass) ** float(1 / metric.p)
+        )
 
 
 def _noise(members: Any, rows: np.ndarray) -> Fraction:
@@ -56,12 +67,7 @@ def _step(points: "Points") -> Step:
 
 def _widened(question: Question, points: "Points") -> Question:
     """The question about the rows, with room for the rounding of a caller's floats."""
-    _, noise, blur = question.space.draws
-    eps = question.eps * (1 + MARGIN) + blur
-    if question.metric.is_norm and noise:
-        rows, p = points.rows, question.metric.p
-        mass = rows.shape[1] if points.weights is None else points.weights.sum()
-        eps += noise * Fraction(np.abs(rows).max()) * Fraction(float(mass) ** float(1 / p))
+    eps = question.eps * (1 + MARGIN) + question.space.draws.allowance(question.metric)
     return replace(question, space=points, eps=eps)
 
 

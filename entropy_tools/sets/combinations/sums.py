@@ -61,6 +61,10 @@ class Scaled(Assembly, Shaped):
     def __repr__(self) -> str:
         return f"Scaled({self.parts[0]!r}, {brief(self.factor)})"
 
+    @property
+    def magnification(self) -> Fraction:
+        return abs(self.factor)
+
     def shape(self) -> Shape | None:
         return shape_of_sum([shape_of(self.parts[0])], self.factor)
 

@@ -14,8 +14,8 @@ from ...results import Check, Indexed, Net, Packing, Step, Verification
 from ..base import MetricSet, Question
 from ..vectors.norms import Exponent, inverse, power
 from ..vectors.witnesses import shown_above
-from .ambient import Ambient, measured_in
-from .base import Combination
+from .ambient import Ambient, Sampled, measured_in
+from .base import Assembly, Combination
 from .members import sharpened
 
 #: A witness keeps this share clear of eps, for the rounding of a combination to floats.
@@ -67,7 +67,7 @@ class _Assembled:
 
     @property
     def _factor(self) -> Fraction:
-        return abs(getattr(self.space, "factor", Fraction(1)))
+        return self.space.magnification if isinstance(self.space, Assembly) else Fraction(1)
 
     @property
     def _room(self) -> Fraction:
@@ -189,7 +189,7 @@ class Included(AssembledPacking):
         return self.families[0].member(index)
 
     def _belongs(self) -> bool:
-        holders = [self.space.drawn] if hasattr(self.space, "drawn") else self.space.parts
+        holders: Sequence[Any] = [self.space.drawn] if isinstance(self.space, Sampled) else self.space.parts
         return any(belong(self.families, [part], self.metric) for part in holders)
 
 

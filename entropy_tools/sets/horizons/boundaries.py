@@ -30,8 +30,10 @@ def _refuse_unfit(space: Any) -> None:
         raise ValueError(
             f"boundaries must be functions on a unit cube, and those of {space!r} also take a label"
         )
-    if space.norm_order == "functions":
-        for part in getattr(space, "parts", ()):
+    if space.norm_order == "functions" and hasattr(space, "parts"):
+        from ..combinations.ambient import parts_of  # no other class needs that package
+
+        for part in parts_of(space):
             _refuse_unfit(part)
 
 
