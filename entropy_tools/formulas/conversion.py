@@ -45,8 +45,11 @@ def simplest_fraction(value: float) -> Fraction:
         whole, rest = divmod(rest, 1)
         p, q, r, s = whole * p + r, whole * q + s, p, q
         if p / q == value:
-            # A short decimal such as 1e-30 is simpler than any quotient of long integers.
-            return Fraction(p, q) if abs(p) * q < 10**14 else Fraction(repr(value))
+            if abs(p) * q < 10**14:
+                return Fraction(p, q)
+            # A short number, such as 2^60 or 1e-30, is simpler than any quotient of long integers.
+            is_short_in_binary = (math.frexp(value)[0] * 2**24).is_integer()
+            return Fraction(value if is_short_in_binary else repr(value))
         rest = 1 / rest
 
 
@@ -71,7 +74,8 @@ def from_sympy(source: Any) -> Formula:
                 raise FormulaError(f"it has a number of more than {MOST_BITS} bits")
             return number(Fraction(int(e.numerator), int(e.denominator)))
         if isinstance(e, numbers.Real | sp.Float | Decimal):
-            if e == e and float(e) != e:  # it has digits that a float would lose
+            # A Decimal is exact, and another number may have digits that a float would lose.
+            if e.is_finite() if isinstance(e, Decimal) else e == e and float(e) != e:
                 return convert(rational(str(e), "a number"), level)
             return number((_exponent if in_exponent else simplest_fraction)(float(e)))
         if not isinstance(e, sp.Basic):

@@ -4,6 +4,7 @@ import sympy as sp
 
 from ..formulas.tree import quote
 from ..results.questions import remembered
+from .derivation import Derived
 from .exponents import Expr, normal
 from .growth import X, direction, largest
 from .inputs import Several, Source
@@ -55,7 +56,8 @@ def critical_radius(frame: Frame, entropy: Expr, power: Expr) -> Expr:
     weight, rest = entropy.as_independent(eps, as_Add=False)
     base, exponent = rest.as_base_exp()
     if base == eps and exponent.has(*frame.tracked) and not exponent.has(eps, n):
-        regime.require(power - exponent, "the power plus the exponent of the entropy")
+        if regime.sign(exponent) > 0:  # the root would then magnify a constant factor without bound
+            raise NoAnswer(f"the entropy shrinks as {eps} tends to 0")
         if frame.is_large(n / weight):
             regime.note("fixed-point", "The entropy {} is a pure power, so the root is exact.", entropy)
             return (weight / n) ** normal(1 / (power - exponent))
@@ -95,6 +97,8 @@ def fixed_point(
     )
     radius, size = problem.radius_and_size(eps, n)
     h, q = problem.expressions()
+    if isinstance(power, Derived):
+        raise ValueError("the power must be a constant, but a rate is known only up to a factor")
     if problem.formulas["the power"].names & (problem.limits.keys() | problem.track):
         raise ValueError(f"the power must be a constant, got {quote(str(q))}")
 

@@ -38,6 +38,22 @@ class Setting:
     #: The parameters on which the hidden constants may depend.
     fixed: frozenset[str] = frozenset()
 
+    @property
+    def described(self) -> frozenset[str]:
+        """The names of which the call said something."""
+        return self.integers.union(self.track, *(statement.names for statement in self.assume))
+
+    @property
+    def constants(self) -> frozenset[str]:
+        """The parameters that are spelled like constants, and stay parameters in later text."""
+        return self.described.intersection(("e", "E", "pi"))
+
+    @property
+    def spent(self) -> frozenset[str]:
+        """The whole names that the result no longer speaks of, such as the variable of a balance."""
+        used = self.fixed.union(self.track, [self.variable.name], *(s.names for s in self.assume))
+        return self.integers - used
+
 
 def several(items: Several, what: str) -> list[Any]:
     if items is None:
@@ -118,7 +134,8 @@ class Inputs:
         whole, tracked = read_names(integers, "integers"), read_names(track, "track")
         declared = [*whole, *tracked, *(read_name(x, "a variable") for x in variables if x is not None)]
         given = several(assume, "assume")
-        free = _with_assumed_constants({name.value for name in declared}, given)
+        free = {name.value for name in declared}.union(*(s.constants for s in self.earlier))
+        free = _with_assumed_constants(free, given)
         assumed = [parse_statement(statement, "an assumption", free) for statement in given]
         assumed += [statement for setting in self.earlier for statement in setting.assume]
         read = parse_statement if statements else parse_expression
@@ -127,7 +144,8 @@ class Inputs:
         }
 
         self.names: frozenset[str] = frozenset().union(*(f.names for f in self.formulas.values()))
-        self.integers = frozenset(name.value for name in whole).union(*(s.integers for s in self.earlier))
+        inherited = (s.integers - (s.spent & self.names) for s in self.earlier)
+        self.integers = frozenset(name.value for name in whole).union(*inherited)
         self.fixed: frozenset[str] = frozenset().union(*(s.fixed for s in self.earlier))
         self.track = self._tracked(frozenset(name.value for name in tracked))
         #: The names of which the call says something.
@@ -143,6 +161,10 @@ class Inputs:
         if hidden := self.fixed & asked:
             raise ValueError(
                 f"cannot track {quote(min(hidden))}: the constants of an earlier result may depend on it"
+            )
+        if limited := asked.intersection(s.variable.name for s in self.earlier):
+            raise ValueError(
+                f"cannot track {quote(min(limited))}: an earlier result holds only near its limit"
             )
         if missing := asked - self.names:
             raise ValueError(f"track names {quote(min(missing))}, which is not in the input")

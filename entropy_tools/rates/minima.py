@@ -181,6 +181,9 @@ def _check_constraints(frame: Frame, point: Expr, constraints: Sequence[Formula]
         raise NoAnswer(
             f"the minimum may lie where {moving[0].quoted} ends, which moves with a tracked parameter"
         )
+    if not point.has(frame.outer):  # the least N >= p depends on p, though no term does
+        ranges = (s.names for s in regime.problem.assume if frame.inner.name in s.names)
+        regime.problem.fixed = regime.problem.fixed.union(*(x for x in ranges if frame.outer.name not in x))
     if frame.tracked and (moving or constraints):
         regime.note("hypothesis", "The minimiser {} meets the assumptions on {}.", point, frame.inner)
 

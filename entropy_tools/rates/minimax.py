@@ -2,10 +2,9 @@
 
 import sympy as sp
 
-from ..formulas.parsing import parse_expression
 from ..formulas.tree import node, number
 from ..results.questions import remembered
-from .derivation import between
+from .derivation import Derived, between
 from .equations import NOT_RICH, critical_radius, largest_root
 from .exponents import Expr
 from .growth import Order, direction, index
@@ -145,14 +144,20 @@ def hinge_erm(
     >>> hinge_erm("N**(-1/2)", "N*log(N/eps)", slack="kappa").expr
     n**(kappa - 1/3)
     """
-    margin = parse_expression(0 if slack is None else slack, "slack")
-    assume = [*several(assume, "assume"), *([] if slack is None else [node(">", margin, number(0))])]
-    problem = Problem(
-        {"the approximation error": approximation, "the entropy": entropy, "slack": margin},
-        assume,
-        integers,
-        variables=[over, eps, n],
-    )
+    if isinstance(entropy, Rate | RateBounds):
+        _require_sup_norm(entropy.upper if isinstance(entropy, RateBounds) else entropy)
+    if isinstance(slack, Derived):
+        raise TypeError("slack must be a number or a name, but a rate is known only up to a factor")
+    sources = {
+        "the approximation error": approximation,
+        "the entropy": entropy,
+        "slack": 0 if slack is None else slack,
+    }
+    assume, integers = several(assume, "assume"), several(integers, "integers")
+    # The assumptions decide whether a slack called e is a parameter.
+    margin = Problem(sources, assume, integers, variables=[over, eps, n]).formulas["slack"]
+    assume += [] if slack is None else [node(">", margin, number(0))]
+    problem = Problem(sources, assume, integers, variables=[over, eps, n])
     free = problem.free_variable(over)
     radius, size = problem.radius_and_size(eps, n)
     problem.track = frozenset()
@@ -187,6 +192,13 @@ def hinge_erm(
         experiment,
         argmin=solution.piecewise(solution.cases(1)),
     )
+
+
+def _require_sup_norm(entropy: Rate) -> None:
+    if entropy.setting.metric not in ("", "Linf"):
+        raise ValueError(f"hinge_erm needs the entropy in Linf, not in {entropy.setting.metric}")
+    if entropy.setting.end == "lower":
+        raise ValueError("hinge_erm needs the upper end of the entropy, not the lower one")
 
 
 def _hinge_rate(regime: Regime, best: Expr, n: Expr, free: Expr, point: Expr, slack: Expr | None) -> Expr:

@@ -45,6 +45,7 @@ class Problem(Inputs):
         earlier = {(s.variable.name, s.small) for s in self.earlier}
         if variable is None and len(earlier) == 1:
             variable = self.earlier[0].variable
+            self._require_one_spelling(variable.name)
         spelled = set(SPELLINGS["eps"])
         if variable is not None:
             name = read_name(variable, "variable").value
@@ -61,8 +62,14 @@ class Problem(Inputs):
         if given is not None:
             name = read_name(given, keyword or default).value
         else:
-            inherited = [s.variable.name for s in self.earlier if s.variable is not None and s.small == small]
-            spellings = inherited[:1] or SPELLINGS[default]
+            inherited = sorted(
+                {s.variable.name for s in self.earlier if s.small == small} - self.limits.keys()
+            )
+            if len(inherited) > 1:
+                raise ValueError(f"the earlier results are in different variables: {', '.join(inherited)}")
+            for name in inherited:
+                self._require_one_spelling(name)
+            spellings = inherited or SPELLINGS[default]
             present = [name for name in spellings if name in self.names]
             if len(present) > 1:
                 raise ValueError(
@@ -83,6 +90,12 @@ class Problem(Inputs):
             self.own[name] = sp.Symbol(name, positive=True)
         self.limits[name] = small
         return sp.Symbol(name, positive=True)
+
+    def _require_one_spelling(self, name: str) -> None:
+        """Beside an earlier result in eps, epsilon would pass for a parameter."""
+        others = self.names.intersection(SPELLINGS["eps"]) - {name} - self.fixed - self.track
+        if others and name in SPELLINGS["eps"]:
+            raise ValueError(f"both {name} and {min(others)} occur: write {name}, as the earlier result does")
 
     def _require_free(self, name: str, small: bool | None) -> None:
         """A name that already has a part in the call, or in an earlier result, cannot tend to this limit."""

@@ -1,8 +1,10 @@
 """The result of the calculus: an order of growth, case by case, that can be combined and tested."""
 
 from collections.abc import Callable, Mapping, Sequence, Set
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import reduce
 from typing import Any
 
 import sympy as sp
@@ -10,7 +12,7 @@ import sympy as sp
 from ..formulas.conversion import from_sympy, to_sympy
 from ..formulas.evaluation import truth
 from ..formulas.parsing import parse_expression
-from ..formulas.tree import Formula, named, node, quote
+from ..formulas.tree import Formula, FormulaError, named, node, quote
 from ..results.questions import remembered
 from .derivation import Derivation, Derived
 from .exponents import Expr
@@ -58,6 +60,12 @@ class Rate(Derived):
 
     def _at(self, values: Mapping[Any, Source], names: Set[str]) -> Expr:
         given = self._read(values, {*names, self.setting.variable.name})
+        for name in sorted(self.setting.fixed & given.keys()):
+            if any(s.name == self.setting.variable.name for s in given[name].free_symbols):
+                raise ValueError(
+                    f"{quote(name)} cannot vary with {self.setting.variable}, since the constants may depend "
+                    "on it: track it"
+                )
         result = self.expr.subs(
             {s: given[s.name] for s in self.expr.free_symbols if s.name in given}, simultaneous=True
         )
@@ -68,7 +76,9 @@ class Rate(Derived):
     def _read(self, values: Mapping[Any, Source], names: Set[str]) -> dict[str, Expr]:
         """The values by name. Each is for one of `names` or for a name in the assumptions, and meets these."""
         formulas = {
-            read_name(x, "a parameter").value: parse_expression(v, f"the value of {x}")
+            read_name(x, "a parameter").value: parse_expression(
+                v, f"the value of {x}", self.setting.constants
+            )
             for x, v in values.items()
         }
         known = set(names).union(*(s.names for s in self.setting.assume))
@@ -78,11 +88,24 @@ class Rate(Derived):
             )
         given = {x: _in_own_symbols(formula) for x, formula in formulas.items()}
         point = {x: Fraction(v.p, v.q) for x, v in given.items() if v.is_Rational}
-        whole = [node("integer", named(x)) for x in self.setting.integers & point.keys()]
-        for statement in (*self.setting.assume, *whole):
+        whole = [node("integer", named(x)) for x in sorted(self.setting.integers & given.keys())]
+        statements = [*self.setting.assume, *whole]
+        for statement in statements:
             if statement.names <= point.keys() and truth(statement, point) is False:
                 raise ValueError(f"these values break the assumption {statement.quoted}")
+        if any(s.names & given.keys() and not s.names <= point.keys() for s in statements):
+            self._require_possible(statements, formulas)
         return given
+
+    def _require_possible(self, statements: Sequence[Formula], values: Mapping[str, Formula]) -> None:
+        """Values that are not rational, or that leave a parameter open, may break the assumptions too."""
+        # All at once, through names that no caller can have: a value may hold another parameter.
+        steps = [*((x, named(f"old {x}")) for x in values), *((f"old {x}", v) for x, v in values.items())]
+        replaced = (reduce(lambda part, step: part.with_value(*step), steps, s) for s in statements)
+        theory = Theory(self.setting.integers - values.keys())
+        with suppress(FormulaError):  # too high a degree to be decided
+            if theory.is_possible(replaced) is False:
+                raise ValueError(f"these values break the assumptions {', '.join(map(str, statements))}")
 
     def _join(self, other: Source, op: str, swap: bool = False) -> "Rate":
         problem = Problem({"the rate": self, "the other operand": other}, (), ())
@@ -127,7 +150,8 @@ class Rate(Derived):
         """This rate with `inner` for its variable. Refused where a constant in `inner` would matter."""
         if not isinstance(inner, Rate):
             raise TypeError(f"compose takes a rate, such as order('n**2'), not {type(inner).__name__}")
-        problem = Problem({"the inner rate": inner, "the rate": self}, (), ())
+        rate = self if self.setting.variable.name == inner.setting.variable.name else self._unbound()
+        problem = Problem({"the inner rate": inner, "the rate": rate}, (), ())
         problem.earlier = [inner.setting]
         x = problem.limit(inner.setting.variable, "n", small=inner.setting.small)
         slot, small = sp.Dummy(self.setting.variable.name, positive=True), self.setting.small
@@ -135,8 +159,7 @@ class Rate(Derived):
         # The variable of this rate is gone, and must not pass for a parameter.
         problem.formulas["the rate"] = problem.formulas["the rate"].with_value(slot.name, named(x.name))
         problem.names = frozenset().union(*(formula.names for formula in problem.formulas.values()))
-        # The constant hidden in the inner rate is raised to these powers.
-        problem.track -= {s.name for p in outer.atoms(sp.Pow) if p.has(slot) for s in p.exp.free_symbols}
+        problem.track -= _magnifiers(outer, slot)
         argument = problem.expression("the inner rate")
 
         def guard(regime: Regime) -> None:
@@ -144,8 +167,23 @@ class Rate(Derived):
                 raise NoAnswer(f"the inner rate must tend to {0 if small else 'infinity'}")
             if index(regime, order_of(regime, outer, slot, small)) is None:
                 raise NoAnswer("the result would depend on the constant hidden in the inner rate")
+            if problem.track:
+                text = (
+                    "The constants are free of the tracked parameters provided that {} is large, and that the "
+                    "hypotheses of the outer rate hold with {} for its variable."
+                )
+                inside = regime.resolved(argument)
+                regime.note("hypothesis", text, 1 / inside if small else inside, inside)
 
         return _order(problem, x, outer.xreplace({slot: argument}), guard=guard)
+
+    def _unbound(self) -> "Rate":
+        """This rate without what it says of its variable, whose name a parameter elsewhere may have."""
+        name = self.setting.variable.name
+        expr = self.expr.xreplace({s: sp.Symbol(name) for s in self.expr.free_symbols if s.name == name})
+        return replace(
+            self, expr=expr, setting=replace(self.setting, integers=self.setting.integers - {name})
+        )
 
     def check(self, claim: Source = None, at: Mapping[Any, Source] | None = None) -> RateCheck:
         """Test `claim` (by default `expr`) against a numerical solution of the problem at huge n.
@@ -211,6 +249,17 @@ class RateBounds(Derived):
         """
         given, names = {**(values or {}), **by_name}, self.lower._names | self.upper._names
         return self.lower._at(given, names), self.upper._at(given, names)
+
+
+def _magnifiers(e: Expr, x: Expr) -> set[str]:
+    """The names that govern what a constant factor in x does to `e`, as k does in x^k and binomial(x, k)."""
+    if not e.has(x):
+        return set()
+    if e.is_Pow and not e.exp.has(x):
+        return {s.name for s in e.exp.free_symbols} | _magnifiers(e.base, x)
+    if isinstance(e, sp.Pow | sp.exp | sp.binomial | sp.gamma | sp.factorial | sp.sinh | sp.cosh):
+        return {s.name for s in e.free_symbols}
+    return set().union(*(_magnifiers(arg, x) for arg in e.args))
 
 
 def _in_own_symbols(formula: Formula) -> Expr:
