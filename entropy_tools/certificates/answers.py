@@ -24,7 +24,9 @@ def _content(result: Any) -> Any:
         status = "proved" if result.status == "certified" else result.status
         return status, result.claim, result.counterexample, result.undefined_at, result.leftover
     ends = {name: _content(getattr(result, name)) for name in ("lower", "upper") if hasattr(result, name)}
-    fields = {name: x for name, x in vars(result).items() if name not in ("derivation", "question", *ends)}
+    # The experiment only feeds `Rate.check`, and a later release may change the constants in it.
+    unclaimed = ("derivation", "experiment", "question", *ends)
+    fields = {name: x for name, x in vars(result).items() if name not in unclaimed}
     return type(result).__name__, fields, ends
 
 
